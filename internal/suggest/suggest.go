@@ -1,0 +1,126 @@
+// Package suggest finds the name that someone probably meant, and words lists of names.
+package suggest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// longest bounds the work that a caller's name can cause.
+const longest = 200
+
+// Near returns up to limit of the known names that are close to name, closest first.
+func Near(name string, known []string, limit int) []string {
+	if len(name) > longest {
+		return nil
+	}
+	type match struct {
+		name     string
+		distance int
+	}
+	var matches []match
+	want := fold(name)
+	for _, candidate := range known {
+		have := fold(candidate)
+		shorter := min(len(want), len(have))
+		d := distance(want, have)
+		contained := shorter >= 4 && (strings.Contains(string(have), string(want)) || strings.Contains(string(want), string(have)))
+		if d < shorter && d <= max(1, (len(want)+1)/3) || contained {
+			matches = append(matches, match{candidate, d})
+		}
+	}
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.distance-b.distance, cmp.Compare(a.name, b.name)) })
+	var names []string
+	for _, m := range matches[:min(limit, len(matches))] {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// Hint returns the end of a sentence about an unknown name: the nearest known
+// one if there is one, and otherwise some of those known.
+func Hint(name string, known []string) string {
+	if near := Near(name, known, 1); near != nil {
+		return fmt.Sprintf("did you mean %q?", near[0])
+	}
+	if len(known) == 0 {
+		return "there are none"
+	}
+	return "the known ones are " + Quoted(known, 30)
+}
+
+// Quoted lists up to limit names in quotes, and counts the rest.
+func Quoted(names []string, limit int) string {
+	quoted := make([]string, len(names))
+	for i, name := range names[:min(limit, len(names))] {
+		quoted[i] = strconv.Quote(name)
+	}
+	return List(quoted, limit)
+}
+
+// List joins up to limit items with commas, and counts the rest.
+func List(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+// Clip shortens text to at most limit characters, ending it with "…" if it was longer.
+func Clip(text string, limit int) string {
+	count, cut := 0, 0
+	for i := range text {
+		if count++; count == limit {
+			cut = i
+		} else if count > limit {
+			return text[:cut] + "…"
+		}
+	}
+	return text
+}
+
+// Count words a number of things: "1 tool", "2 tools".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// fold drops what people vary without meaning to: letter case and separators.
+func fold(name string) []rune {
+	var out []rune
+	for _, r := range name {
+		if !strings.ContainsRune("_-. ", r) {
+			out = append(out, unicode.ToLower(r))
+		}
+	}
+	return out
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		older, old, row = old, row, older
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := old[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			row[j] = min(replace, old[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,102 @@
+package upstream
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolc/toolc/internal/model"
+	"github.com/toolc/toolc/internal/schema"
+	"github.com/toolc/toolc/internal/tree"
+)
+
+var (
+	link     = regexp.MustCompile(`<([^>]*)>((?:[^<"]|"[^"]*")*)`)
+	relation = regexp.MustCompile(`(?i);\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))`)
+)
+
+// NextPage returns the arguments that fetch the page which the answer's Link
+// header calls next, or nil. Only the tool's own visible query arguments are
+// read from the link, so no credential in it can come along.
+func (r *Response) NextPage(tool *model.Tool, args *tree.Node) *tree.Node {
+	query := r.nextQuery()
+	if query == nil {
+		return nil
+	}
+	next := args.Map(func(key string, value *tree.Node) *tree.Node {
+		if tool.Input.At("properties", key) == nil {
+			return nil
+		}
+		return value
+	}).Copy()
+	moved := false
+	for _, p := range tool.HTTP.Params {
+		s := tool.Input.At("properties", p.Arg)
+		if p.In != model.InQuery || s == nil {
+			continue
+		}
+		if value := fromQuery(tool.Catalog.Defs, s, p, query); value != nil && !tree.Equal(value, args.Get(p.Arg)) {
+			next.Set(p.Arg, value)
+			moved = true
+		}
+	}
+	if !moved {
+		return nil
+	}
+	return next
+}
+
+func (r *Response) nextQuery() url.Values {
+	for _, m := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
+		rel := relation.FindStringSubmatch(m[2])
+		if rel == nil || !slices.Contains(strings.Fields(strings.ToLower(rel[1]+rel[2])), "next") {
+			continue
+		}
+		if u, err := url.Parse(m[1]); err == nil {
+			return u.Query()
+		}
+	}
+	return nil
+}
+
+// fromQuery reads a parameter back from a query, as the type its schema wants.
+func fromQuery(defs *schema.Defs, s *tree.Node, p model.Param, query url.Values) *tree.Node {
+	texts, types := query[p.WireName()], defs.Types(s)&^schema.Null
+	switch {
+	case p.Style == model.StyleDeep && texts == nil:
+		object := tree.NewObject()
+		for _, key := range defs.Flatten(s).Get("properties").Keys() {
+			if texts := query[p.WireName()+"["+key+"]"]; texts != nil {
+				object.Add(key, typed(defs.Types(defs.Part(s, tree.Object, key)), texts[0]))
+			}
+		}
+		if len(object.Members) > 0 {
+			return object
+		}
+		return nil
+	case texts == nil || types == schema.Object || p.Style == model.StyleJSON:
+		return nil
+	case types != schema.Array:
+		return typed(types, texts[0])
+	case !p.Explode && p.Style != "":
+		return nil // the caller's own list stands
+	case !p.Explode:
+		texts = strings.Split(texts[0], ",")
+	}
+	list := tree.NewArray()
+	for _, text := range texts {
+		list.Items = append(list.Items, typed(defs.Types(defs.Part(s, tree.Array, "")), text))
+	}
+	return list
+}
+
+func typed(types schema.TypeSet, text string) *tree.Node {
+	switch {
+	case types.Has(schema.Number) && types != schema.AnyType && tree.IsNumber(text):
+		return tree.NewNumber(text)
+	case types.Has(schema.Boolean) && types != schema.AnyType && (text == "true" || text == "false"):
+		return tree.NewBool(text == "true")
+	}
+	return tree.NewString(text)
+}

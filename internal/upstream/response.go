@@ -1,0 +1,114 @@
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolc/toolc/internal/charset"
+	"github.com/toolc/toolc/internal/model"
+	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/tree"
+)
+
+// longestExplanation is how much of a failed answer's body goes into the error.
+const longestExplanation = 2000
+
+// IsJSON reports whether a media type, without parameters, is JSON.
+func IsJSON(media string) bool {
+	_, sub, _ := strings.Cut(media, "/")
+	return sub == "json" || sub == "x-json" || strings.HasSuffix(sub, "+json") || strings.HasPrefix(sub, "x-amz-json")
+}
+
+// IsText reports whether a media type, without parameters, is text other than one JSON value.
+func IsText(media string) bool {
+	kind, sub, _ := strings.Cut(media, "/")
+	if at := strings.LastIndexByte(sub, '+'); at >= 0 {
+		sub = sub[at+1:]
+	}
+	switch strings.TrimPrefix(sub, "x-") {
+	case "xml", "yaml", "csv", "javascript", "graphql", "sql", "ndjson", "jsonl", "jsonlines", "json-seq", "www-form-urlencoded", "jwt", "toml":
+		return true
+	}
+	return kind == "text"
+}
+
+func isBinary(media string) bool {
+	kind, sub, _ := strings.Cut(media, "/")
+	return kind == "image" || kind == "audio" || kind == "video" || kind == "font" || sub == "octet-stream" || sub == "pdf"
+}
+
+// IsEmpty reports whether the answer has no content.
+func (r *Response) IsEmpty() bool {
+	return len(r.Body) == 0 || IsJSON(r.Media()) && len(bytes.TrimSpace(r.Body)) == 0
+}
+
+// Media returns the answer's media type without its parameters.
+func (r *Response) Media() string {
+	media, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(media))
+}
+
+// Value returns the answer as a result: JSON unchanged, text as a string,
+// binary as {mime, size, base64}, and nothing as {status}. Servers mislabel
+// JSON, so what the spec expects counts too.
+func (r *Response) Value(expected model.Answer) json.RawMessage {
+	if r.IsEmpty() {
+		return fmt.Appendf(nil, `{"status":%d}`, r.Status)
+	}
+	media := r.Media()
+	if IsJSON(media) && json.Valid(r.Body) && utf8.Valid(r.Body) {
+		return bytes.TrimSpace(r.Body)
+	}
+	labelled := IsJSON(media) || IsText(media)
+	if labelled || utf8.Valid(r.Body) && bytes.IndexByte(r.Body, 0) < 0 {
+		text := r.text()
+		value := []byte(strings.TrimSpace(text))
+		structured := len(value) > 0 && (value[0] == '{' || value[0] == '[')
+		if (IsJSON(media) || structured && expected == "") && json.Valid(value) {
+			return value
+		}
+		if labelled || !isBinary(media) && expected != model.AnswerBinary {
+			return tree.AppendString(nil, text)
+		}
+	}
+	return BinaryValue(media, r.Body)
+}
+
+// BinaryValue returns content that is not text as a result.
+func BinaryValue(media string, content []byte) json.RawMessage {
+	return tree.NewObject().AddText("mime", cmp.Or(media, "application/octet-stream")).Add("size", tree.NewInt(len(content))).
+		Add("base64", tree.NewString(base64.StdEncoding.EncodeToString(content))).JSON()
+}
+
+// text returns the body in UTF-8.
+func (r *Response) text() string {
+	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if strings.HasPrefix(strings.ToLower(params["charset"]), "utf-16") || bytes.HasPrefix(r.Body, []byte("\xff\xfe")) || bytes.HasPrefix(r.Body, []byte("\xfe\xff")) {
+		text, _ := charset.Decode(r.Body)
+		return text
+	}
+	text, _ := charset.Mend(r.Body)
+	return strings.TrimPrefix(text, "\ufeff")
+}
+
+// Explanation returns what a failed answer says, on one line and of bounded length.
+func (r *Response) Explanation() string {
+	switch {
+	case r.Status/100 == 3 && r.Header.Get("Location") != "":
+		location, _, _ := strings.Cut(r.Header.Get("Location"), "?")
+		return "the request was not repeated at " + suggest.Clip(location, 200) + "; if the API has moved, change the base URL"
+	case len(bytes.TrimSpace(r.Body)) == 0:
+		return cmp.Or(http.StatusText(r.Status), "no explanation")
+	case isBinary(r.Media()) && !utf8.Valid(r.Body):
+		return fmt.Sprintf("%d bytes of %s", len(r.Body), r.Media())
+	}
+	start := Response{Header: r.Header, Body: r.Body[:min(len(r.Body), 16*longestExplanation)]}
+	return suggest.Clip(strings.Join(strings.Fields(start.text()), " "), longestExplanation)
+}

@@ -85,3 +85,10 @@ func stated(hint *bool, otherwise bool) bool {
 	}
 	return otherwise
 }
+
+// CatalogEntry returns the tool in the catalog format.
+func (t *Tool) CatalogEntry() *tree.Node {
+	method, path := t.Route()
+	return tree.NewObject().AddText("name", t.Name).AddText("description", t.Description).AddText("method", method).Add("path", tree.NewString(path)).
+		Add("parameters", t.InputSchema()).AddText("returns", t.Returns).AddText("side_effects", t.Effects())
+}

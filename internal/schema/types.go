@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/toolc/toolc/internal/tree"
+import (
+	"strings"
+
+	"github.com/toolc/toolc/internal/tree"
+)
 
 // TypeSet is a set of JSON types.
 type TypeSet uint8
@@ -102,13 +106,13 @@ func Values(s *tree.Node) []*tree.Node {
 
 // Types returns the types of the values that a schema is meant for. One that
 // states no type but lists properties or items is taken to mean an object or array.
-func (d *Defs) Types(s *tree.Node) TypeSet { return d.typesOf(s) &^ impliedNull }
+func (d *Defs) Types(s *tree.Node) TypeSet { return d.typesOf(s, 0) &^ impliedNull }
 
 // impliedNull marks that null is valid, though only because no type is stated.
 // It lets a nullable wrapper keep its null around such a schema.
 const impliedNull = Null << 1
 
-func (d *Defs) typesOf(s *tree.Node) TypeSet {
+func (d *Defs) typesOf(s *tree.Node, refs int) TypeSet {
 	if s.IsFalse() {
 		return 0
 	}
@@ -127,21 +131,22 @@ func (d *Defs) typesOf(s *tree.Node) TypeSet {
 		}
 		types = intersect(types, listed)
 	}
-	if name := RefName(s); name != "" {
+	const longestChain = 1000 // only a schema that is not in normal form comes near it
+	if name := RefName(s); name != "" && refs < longestChain {
 		known, ok := d.types.Load(name)
 		if !ok {
-			known, _ = d.types.LoadOrStore(name, d.typesOf(d.Get(name)))
+			known, _ = d.types.LoadOrStore(name, d.typesOf(d.Get(name), refs+1))
 		}
 		types = intersect(types, known.(TypeSet))
 	}
 	for _, part := range s.Get("allOf").List() {
-		types = intersect(types, d.typesOf(part))
+		types = intersect(types, d.typesOf(part, refs))
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		if branches := s.Get(keyword); branches != nil {
 			var union TypeSet
 			for _, branch := range branches.Items {
-				union |= d.typesOf(branch)
+				union |= d.typesOf(branch, refs)
 			}
 			types = intersect(types, union)
 		}
@@ -193,4 +198,33 @@ func OrNull(s *tree.Node) *tree.Node {
 		s.Set("enum", tree.NewArray(append(values[:len(values):len(values)], tree.NewNull())...))
 	}
 	return s
+}
+
+// Coerce returns a scalar as one of the types, by adding or removing quotes, or nil.
+func Coerce(value *tree.Node, types TypeSet) *tree.Node {
+	switch {
+	case !value.IsScalar():
+	case types.Has(String):
+		return tree.NewString(value.Text)
+	case tree.IsNumber(value.Text) && tree.Reasonable(value.Text) && types.Has(TypeOf(tree.NewNumber(value.Text))):
+		return tree.NewNumber(value.Text)
+	case types.Has(Boolean) && (strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")):
+		return tree.NewBool(strings.EqualFold(value.Text, "true"))
+	}
+	return nil
+}
+
+// Phrase returns the set as it reads in a sentence: "a string or null".
+func (t TypeSet) Phrase() string {
+	names := t.Names()
+	for i, name := range names {
+		switch name {
+		case "null":
+		case "integer", "array", "object":
+			names[i] = "an " + name
+		default:
+			names[i] = "a " + name
+		}
+	}
+	return strings.Join(names, " or ")
 }

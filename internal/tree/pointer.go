@@ -76,3 +76,16 @@ func (n *Node) Holds(test func(*Node) bool) bool {
 	}
 	return false
 }
+
+// PointerAfter returns the pointer to the first value that starts after a position.
+func (n *Node) PointerAfter(at Pos) string {
+	before := func(a, b Pos) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }
+	var pointer string
+	var nearest Pos
+	n.Walk(func(steps []string, value *Node) {
+		if before(at, value.Pos) && (nearest == Pos{} || before(value.Pos, nearest)) {
+			pointer, nearest = Pointer(steps...), value.Pos
+		}
+	})
+	return pointer
+}

@@ -15,17 +15,14 @@ const (
 // branch of a union in full, so a small value in a recursive union can take
 // exponential time, and a running check cannot be stopped. This walks the same
 // way, counting.
-func affordable(document, value *tree.Node) bool {
-	c := counter{defs: map[string]*tree.Node{}, left: baseSteps + stepsPerByte*value.SizeUpTo(1<<30)}
-	for _, m := range document.Get("$defs").Entries() {
-		c.defs[m.Key] = m.Value
-	}
-	c.walk(document, value)
+func affordable(defs func(string) *tree.Node, root, value *tree.Node) bool {
+	c := counter{defs: defs, left: baseSteps + stepsPerByte*value.SizeUpTo(1<<30)}
+	c.walk(root, value)
 	return c.left > 0
 }
 
 type counter struct {
-	defs map[string]*tree.Node
+	defs func(name string) *tree.Node
 	left int
 }
 
@@ -34,7 +31,7 @@ func (c *counter) walk(s, value *tree.Node) {
 		return
 	}
 	if name := schema.RefName(s); name != "" {
-		c.walk(c.defs[name], value)
+		c.walk(c.defs(name), value)
 	}
 	schema.Each(s, func(keyword, key string, sub *tree.Node) {
 		switch keyword {
@@ -54,7 +51,9 @@ func (c *counter) walk(s, value *tree.Node) {
 				c.walk(sub, item)
 			}
 		case "if":
-			// The tests that dispatch writes are too cheap to count.
+			if sub.Has("$ref", "allOf", "anyOf", "oneOf") { // the tests that dispatch writes are too cheap to count
+				c.walk(sub, value)
+			}
 		case "then":
 			if mayHold(s.Get("if"), value) {
 				c.walk(sub, value)

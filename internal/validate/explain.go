@@ -95,7 +95,7 @@ func (x explainer) describe(e *jsonschema.ValidationError) string {
 		if values := schema.Values(s); values != nil {
 			return oneOf(values) + ", got " + x.got(e)
 		}
-		return fmt.Sprintf("must be %s, got %s", typePhrase(schema.Declared(s.Get("type"))), x.got(e))
+		return fmt.Sprintf("must be %s, got %s", schema.Declared(s.Get("type")).Phrase(), x.got(e))
 	case *kind.Enum:
 		message := oneOf(schema.Values(s)) + ", got " + x.got(e)
 		if text, ok := k.Got.(string); ok {
@@ -159,7 +159,7 @@ func (x explainer) explainUnion(e *jsonschema.ValidationError) []Fault {
 		}
 	}
 	if len(candidates) == 0 {
-		return []Fault{{path, fmt.Sprintf("must be %s, got %s", typePhrase(wanted), x.got(e))}}
+		return []Fault{{path, fmt.Sprintf("must be %s, got %s", wanted.Phrase(), x.got(e))}}
 	}
 	slices.SortStableFunc(candidates, func(a, b []Fault) int { return len(a) - len(b) })
 	if len(candidates) == 1 || len(candidates[0]) < len(candidates[1]) {
@@ -218,7 +218,7 @@ func expecting(defs *schema.Defs, s *tree.Node) string {
 		return " and " + oneOf(values)
 	}
 	if types := defs.Types(s); types != schema.AnyType && types != 0 {
-		return " and must be " + typePhrase(types)
+		return " and must be " + types.Phrase()
 	}
 	return ""
 }
@@ -236,18 +236,4 @@ func oneOf(values []*tree.Node) string {
 
 func counted(words string, want int, noun string, got int) string {
 	return fmt.Sprintf("must have %s %s, got %d", words, suggest.Count(want, noun), got)
-}
-
-func typePhrase(types schema.TypeSet) string {
-	names := types.Names()
-	for i, name := range names {
-		switch name {
-		case "null":
-		case "integer", "array", "object":
-			names[i] = "an " + name
-		default:
-			names[i] = "a " + name
-		}
-	}
-	return strings.Join(names, " or ")
 }

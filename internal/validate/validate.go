@@ -46,8 +46,8 @@ type Validator struct {
 	compiled *jsonschema.Schema
 	// documents holds what was compiled, by URL, to explain faults from.
 	documents map[string]*tree.Node
-	// branching is set if checking a value can take more steps than it has parts.
-	branching bool
+	// branching holds the definitions if checking a value can take more steps than it has parts.
+	branching *schema.Defs
 }
 
 const toolURL = "urn:toolc:schema"
@@ -63,16 +63,48 @@ func Compile(defs *schema.Defs, root *tree.Node, matchTimeout time.Duration) (*V
 		return dispatch(defs, s.Without("description", "title", "examples", "default"))
 	})
 	v, err := compile(toolURL, map[string]*tree.Node{toolURL: attached}, false, matchTimeout)
-	if err == nil {
-		v.branching = branching && attached.Has("$defs")
+	if err == nil && branching && attached.Has("$defs") {
+		v.branching = schema.DefsOf(attached)
 	}
 	return v, err
 }
 
-// CompileDocuments prepares the schema at url, which may refer to the other
+// Once checks one value. It compiles only the definitions that the value
+// reaches, which in a large API are a small part of those its schema does.
+func Once(defs *schema.Defs, root, value *tree.Node) ([]Fault, error) {
+	reached := map[string]bool{}
+	if !affordable(func(name string) *tree.Node { reached[name] = true; return defs.Get(name) }, root, value) {
+		reached = nil
+	}
+	v, err := Compile(schema.NewDefs(func(name string) *tree.Node {
+		if def := defs.Get(name); reached == nil || reached[name] || len(defs.RefsOf(name)) == 0 {
+			return def
+		}
+		return tree.NewObject()
+	}), root, 0)
+	if err != nil {
+		return nil, err
+	}
+	return v.Check(value), nil
+}
+
+// MustCompileDocuments prepares the schema at url, which may refer to the other
 // documents. It is for schemas of our own, and checks formats too.
-func CompileDocuments(url string, documents map[string]*tree.Node) (*Validator, error) {
-	return compile(url, documents, true, 0)
+func MustCompileDocuments(url string, documents map[string]*tree.Node) *Validator {
+	v, err := compile(url, documents, true, 0)
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// CompileForeign prepares a schema that stands alone and may not be in normal form.
+func CompileForeign(document *tree.Node) (*Validator, error) {
+	v, err := compile(toolURL, map[string]*tree.Node{toolURL: document}, false, 0)
+	if err == nil {
+		v.branching = schema.DefsOf(document)
+	}
+	return v, err
 }
 
 func compile(url string, documents map[string]*tree.Node, formats bool, matchTimeout time.Duration) (*Validator, error) {
@@ -145,7 +177,7 @@ func (v *Validator) Check(value *tree.Node) (faults []Fault) {
 	if faults = AbsurdNumbers(value); faults != nil {
 		return faults
 	}
-	if v.branching && !affordable(v.documents[toolURL], value) {
+	if v.branching != nil && !affordable(v.branching.Get, v.documents[toolURL], value) {
 		return []Fault{{"", "nests the schema's alternatives too deeply to be checked; send a shallower value"}}
 	}
 	defer func() {

@@ -1,0 +1,165 @@
+package toolc
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/toolc/toolc/internal/settings"
+	"github.com/toolc/toolc/internal/upstream"
+	"github.com/toolc/toolc/internal/validate"
+)
+
+// An Option configures the tools of one catalog. Pass it to [Load] or to a generated New.
+type Option func(*settings.Set)
+
+// WithBaseURL replaces the spec's server URL, path and all, for every tool.
+func WithBaseURL(url string) Option {
+	return func(s *settings.Set) { s.Upstream.BaseURL = url }
+}
+
+// WithHTTPClient sends requests through client. Credentials still never follow
+// a redirect to another origin.
+func WithHTTPClient(client *http.Client) Option {
+	return func(s *settings.Set) { s.Upstream.HTTPClient = client }
+}
+
+// WithHeader adds a header to every request. Its value is guarded as a credential is.
+func WithHeader(name, value string) Option {
+	return func(s *settings.Set) {
+		if s.Upstream.Header == nil {
+			s.Upstream.Header = http.Header{}
+		}
+		s.Upstream.Header.Add(name, value)
+	}
+}
+
+// WithCredential supplies the secret for one of the spec's security schemes:
+// the API key or token, "USER:PASSWORD" for basic authentication, or
+// "CLIENT_ID:CLIENT_SECRET" for OAuth2's client credentials flow.
+func WithCredential(scheme, secret string) Option {
+	return func(s *settings.Set) {
+		if s.Upstream.Credentials == nil {
+			s.Upstream.Credentials = map[string]string{}
+		}
+		s.Upstream.Credentials[scheme] = secret
+	}
+}
+
+// ContextWithCredential is [WithCredential] for the calls made with the returned
+// context. It names the catalog so that, in a merged set, one vendor's key never goes to another.
+func ContextWithCredential(ctx context.Context, catalog, scheme, secret string) context.Context {
+	return upstream.WithCredential(ctx, catalog, scheme, secret)
+}
+
+// WithBound supplies an argument that toolc.yaml lists under bound, for calls whose context does not.
+func WithBound(argument string, value any) Option {
+	return func(s *settings.Set) {
+		if s.Bound == nil {
+			s.Bound = map[string]any{}
+		}
+		s.Bound[argument] = value
+	}
+}
+
+type boundKey string
+
+// ContextWithBound supplies an argument that toolc.yaml lists under bound, for
+// the calls made with the returned context.
+func ContextWithBound(ctx context.Context, argument string, value any) context.Context {
+	return context.WithValue(ctx, boundKey(argument), value)
+}
+
+// WithTimeout limits every call, retries included, in place of each tool's own
+// limit, which is 30 seconds unless its catalog says otherwise.
+func WithTimeout(limit time.Duration) Option {
+	return func(s *settings.Set) { s.Timeout = limit }
+}
+
+// WithRetries sets how often an idempotent request is repeated after a 429, 502,
+// 503 or 504. The default is 2.
+func WithRetries(retries int) Option {
+	return func(s *settings.Set) { s.Upstream.Retries = retries }
+}
+
+// Limits bounds what a call may cost. A field that is zero keeps its default.
+type Limits struct {
+	// ArgumentBytes is the size of a call's arguments: 4 MiB.
+	ArgumentBytes int
+	// ArgumentDepth is how deeply they may nest: 256 levels.
+	ArgumentDepth int
+	// ResponseBytes is the size of an upstream's answer: 32 MiB.
+	ResponseBytes int
+	// TextBytes is how much of a result a model is shown: 64 KiB.
+	TextBytes int
+	// Match is how long one match of a schema's pattern may take: 250 ms.
+	Match time.Duration
+}
+
+// WithLimits changes the limits that are set in limits.
+func WithLimits(limits Limits) Option {
+	return func(s *settings.Set) {
+		override(&s.MaxArgumentBytes, limits.ArgumentBytes)
+		override(&s.MaxDepth, limits.ArgumentDepth)
+		override(&s.Upstream.MaxResponseBytes, int64(limits.ResponseBytes))
+		override(&s.MaxTextBytes, limits.TextBytes)
+		override(&s.MatchTimeout, limits.Match)
+	}
+}
+
+func override[T int | int64 | time.Duration](setting *T, value T) {
+	if value > 0 {
+		*setting = value
+	}
+}
+
+// WithMiddleware passes every call, typed ones too, through the middleware, first to last.
+func WithMiddleware(middleware ...Middleware) Option {
+	return func(s *settings.Set) {
+		for _, m := range middleware {
+			s.Middleware = append(s.Middleware, m)
+		}
+	}
+}
+
+// WithMock makes every call validate, send and run nothing, and give a
+// repeatable answer: the source's example if it fits the schema, and otherwise
+// one made from the schema.
+func WithMock() Option {
+	return func(s *settings.Set) { s.Mock = true }
+}
+
+// WithLenientArguments repairs what models commonly get wrong before
+// validating: an object or array sent as a JSON string, a number or boolean in
+// quotes, and null for an optional argument. Arguments named in ignored are
+// dropped where the tool has none of that name.
+func WithLenientArguments(ignored ...string) Option {
+	return func(s *settings.Set) { s.Lenient, s.Ignored = true, append(s.Ignored, ignored...) }
+}
+
+// WithResultCheck fails a call whose handler returns a value that does not fit the tool's output schema.
+func WithResultCheck() Option {
+	return func(s *settings.Set) { s.CheckResults = true }
+}
+
+// A CallOption configures one call.
+type CallOption func(*settings.Call)
+
+// A Response is an upstream's answer as it came.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// Mismatches lists where the body does not fit a typed call's Output. Those fields stay zero.
+	Mismatches []Fault
+}
+
+// Capture stores the upstream's answer in response, whatever its status. It
+// stores the zero Response if nothing was sent.
+func Capture(response *Response) CallOption {
+	return func(c *settings.Call) {
+		*response = Response{}
+		c.OnResponse = func(r *upstream.Response) { *response = Response{Status: r.Status, Header: r.Header, Body: r.Body} }
+		c.OnMismatch = func(faults []validate.Fault) { response.Mismatches = publicFaults(faults) }
+	}
+}

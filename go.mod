@@ -3,6 +3,7 @@ module github.com/toolc/toolc
 go 1.26.0
 
 require (
+	github.com/dave/jennifer v1.7.1
 	github.com/dlclark/regexp2 v1.12.0
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3

@@ -10,15 +10,9 @@ import (
 
 // InputSchema returns the arguments as a model is shown them: one schema that stands alone.
 func (t *Tool) InputSchema() *tree.Node {
-	shown, _ := t.BundleInput()
-	return shown
-}
-
-// BundleInput is InputSchema, and also says whether the schema was cut to size.
-func (t *Tool) BundleInput() (shown *tree.Node, cut bool) {
-	shown, cut = t.Catalog.bundle(t.Input)
+	shown := t.Catalog.bundle(t.Input)
 	if t.HTTP == nil {
-		return shown, cut
+		return shown
 	}
 	// A vendor's titles and examples cost tokens in every prompt and constrain nothing.
 	return schema.Rewrite(shown, func(s *tree.Node) *tree.Node {
@@ -26,8 +20,11 @@ func (t *Tool) BundleInput() (shown *tree.Node, cut bool) {
 			s = s.Without("title", "examples")
 		}
 		return s.Without("writeOnly", "readOnly")
-	}), cut
+	})
 }
+
+// InputIsCut reports whether InputSchema is looser than Input, to stay within the catalog's limit.
+func (t *Tool) InputIsCut() bool { return !t.Catalog.Defs.Fits(t.Input, t.Catalog.maxSchemaBytes()) }
 
 // ResultSchema returns the schema of the value that a call gives a model, or
 // nil if the source does not say. It refers to the catalog's definitions.
@@ -46,19 +43,17 @@ func (t *Tool) ResultSchema() *tree.Node {
 
 // OutputSchema is ResultSchema in a form that stands alone.
 func (t *Tool) OutputSchema() *tree.Node {
-	shown, _ := t.Catalog.bundle(t.ResultSchema())
-	return shown
+	return t.Catalog.bundle(t.ResultSchema())
 }
 
 // WrappedOutputSchema is OutputSchema for protocols in which a result is an object.
 func (t *Tool) WrappedOutputSchema() *tree.Node {
-	shown, _ := t.Catalog.bundle(t.Catalog.Defs.Wrap(t.ResultSchema()))
-	return shown
+	return t.Catalog.bundle(t.Catalog.Defs.Wrap(t.ResultSchema()))
 }
 
-func (c *Catalog) bundle(s *tree.Node) (*tree.Node, bool) {
-	return c.Defs.Bundle(s, cmp.Or(c.MaxSchemaBytes, schema.DefaultMaxBytes))
-}
+func (c *Catalog) bundle(s *tree.Node) *tree.Node { return c.Defs.Bundle(s, c.maxSchemaBytes()) }
+
+func (c *Catalog) maxSchemaBytes() int { return cmp.Or(c.MaxSchemaBytes, schema.DefaultMaxBytes) }
 
 // Tokens estimates what the tool's definition costs in a prompt, at four bytes a token.
 func (t *Tool) Tokens() int {

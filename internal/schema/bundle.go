@@ -24,12 +24,12 @@ const (
 // times, which go under $defs.
 //
 // In some APIs every type leads to every other. If the definitions pass
-// maxBytes, only the nearest are kept, the rest are reduced to their type, and
-// cut is true. The result is then looser than the schema, never stricter.
-func (d *Defs) Bundle(root *tree.Node, maxBytes int) (bundled *tree.Node, cut bool) {
+// maxBytes, only the nearest are kept and the rest are reduced to their type.
+// The result is then looser than the schema, never stricter.
+func (d *Defs) Bundle(root *tree.Node, maxBytes int) *tree.Node {
 	refs := Refs(root)
 	if refs == nil {
-		return root, false
+		return root
 	}
 	names, whole := d.closureWithin(refs, maxBytes)
 	if !whole {
@@ -45,7 +45,7 @@ func (d *Defs) Bundle(root *tree.Node, maxBytes int) (bundled *tree.Node, cut bo
 			entry.uses++
 		}
 	}
-	bundled = b.expand(root, &bundleEntry{})
+	bundled := b.expand(root, &bundleEntry{})
 	kept := tree.NewObject()
 	for _, name := range names {
 		if entry := b.entries[name]; entry.kept {
@@ -55,7 +55,13 @@ func (d *Defs) Bundle(root *tree.Node, maxBytes int) (bundled *tree.Node, cut bo
 	if len(kept.Members) > 0 {
 		bundled = bundled.With("$defs", kept)
 	}
-	return bundled, !whole
+	return bundled
+}
+
+// Fits reports whether Bundle keeps the whole of a schema.
+func (d *Defs) Fits(root *tree.Node, maxBytes int) bool {
+	_, whole := d.closureWithin(Refs(root), maxBytes)
+	return whole
 }
 
 type bundler struct {

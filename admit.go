@@ -37,7 +37,7 @@ func (r *runner) admit(ctx context.Context, arguments []byte, again bool) admiss
 		return admission{refusal: errorf(CodeUnavailable, "%v", err)}
 	}
 	t := r.entry.Tool()
-	if refusal := listedAsUnrunnable(t); refusal != nil {
+	if refusal := r.listedAsUnrunnable(t); refusal != nil {
 		return admission{refusal: refusal}
 	}
 	args, refusal := r.parse(t, arguments)
@@ -67,28 +67,20 @@ func (r *runner) admit(ctx context.Context, arguments []byte, again bool) admiss
 			return admission{refusal: invalid(t.Name, validate.Sort(faults))}
 		}
 	}
-	ready.refusal = r.lacks(t)
+	if t.HTTP == nil && r.Handlers[t.Name] == nil && !r.Mock && !r.DryRun && r.forward == nil {
+		ready.refusal = errorf(CodeUnavailable, "%s has no handler in this program; generate its package and pass one to New, or use a mock", t.Name)
+	}
 	return ready
 }
 
-func listedAsUnrunnable(t *model.Tool) *Error {
+func (r *runner) listedAsUnrunnable(t *model.Tool) *Error {
 	switch {
 	case t.Listing.NoAPI:
 		return errorf(CodeNotRunnable, "%s is listed, but has no API to call", t.Name)
 	case t.Status() == "unavailable":
 		return errorf(CodeToolUnavailable, "%s is unavailable: %s", t.Name, t.Listing.StatusReason)
-	}
-	return nil
-}
-
-// lacks says what the program does not have that it needs to run the tool, or returns nil.
-func (r *runner) lacks(t *model.Tool) error {
-	switch {
-	case t.HTTP != nil || r.Mock || r.DryRun || r.forward != nil:
-	case !t.Runnable():
+	case !t.Runnable() && !r.Mock:
 		return errorf(CodeUnavailable, "%s runs as a job or takes files, and toolc has no job queue and takes no uploads", t.Name)
-	case r.Handlers[t.Name] == nil:
-		return errorf(CodeUnavailable, "%s has no handler in this program; generate its package and pass one to New, or use a mock", t.Name)
 	}
 	return nil
 }

@@ -94,6 +94,7 @@ func Catalog(ctx context.Context, spec *config.Catalog, section *lock.Section, e
 		draft.Finish()
 	}
 	c.checkBudget(catalog)
+	c.warnOfCuts(catalog)
 	if c.doc != nil {
 		c.faults = append(c.faults, c.doc.Diagnostics...)
 	}
@@ -171,6 +172,19 @@ func (c *compiler) checkBudget(catalog *model.Catalog) {
 	if total, heaviest := Weigh(catalog.Tools); total > c.spec.MaxTokens {
 		c.faults.Add(diag.Error, c.spec.MaxTokensPlace, "%s is about %d tokens, over maxTokens (%d); the heaviest tools are %s; exclude tools, hide arguments or raise the budget",
 			catalog.Name, total, c.spec.MaxTokens, heaviest)
+	}
+}
+
+func (c *compiler) warnOfCuts(catalog *model.Catalog) {
+	var cut []string
+	for _, t := range catalog.Tools {
+		if c.doc != nil && t.InputIsCut() {
+			cut = append(cut, t.Name)
+		}
+	}
+	if cut != nil {
+		c.faults.Add(diag.Warning, c.doc.Place(nil), "the arguments of %s lead to too many definitions to show, so the furthest are shown by type alone; "+
+			"calls are still validated in full; to show more, raise --max-schema-bytes (maxSchemaBytes in toolc.yaml)", suggest.List(cut, 5))
 	}
 }
 

@@ -183,3 +183,12 @@ func lazySection(object []byte) func(name string) *tree.Node {
 		return value
 	}
 }
+
+// CatalogName returns the name of a manifest's catalog.
+func CatalogName(manifest []byte) (string, error) {
+	c, _, err := Open(manifest)
+	if err != nil {
+		return "", err
+	}
+	return c.Name, nil
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/toolc/toolc/internal/emit"
 	"github.com/toolc/toolc/internal/lock"
 	"github.com/toolc/toolc/internal/prose"
-	"github.com/toolc/toolc/internal/suggest"
 )
 
 // marker starts the header of every generated file that can have one.
@@ -73,18 +72,4 @@ func Build(result *compile.Result, spec *config.Catalog, section *lock.Section) 
 	d.Files[compile.ManifestFile] = c.Encode()
 	section.Files, section.GoNames = c.Files, code.GoNames
 	return d, nil
-}
-
-// WarnOfCuts adds a warning if any tool is shown with less than its whole schema.
-func WarnOfCuts(result *compile.Result, source string) {
-	var cut []string
-	for _, t := range result.Catalog.Tools {
-		if t.InputIsCut() {
-			cut = append(cut, t.Name)
-		}
-	}
-	if cut != nil {
-		result.Diagnostics.Add(diag.Warning, diag.Place{File: source}, "the arguments of %s lead to too many definitions to show, so the furthest are shown "+
-			"by type alone; calls are still validated in full; maxSchemaBytes in toolc.yaml sets the limit", suggest.List(cut, 5))
-	}
 }

@@ -29,7 +29,7 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 		}
 		families[i].Tools = append(families[i].Tools, t)
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"text": escapeText, "code": codeSpan, "arguments": argumentRows, "returnType": returnType}).
+	page, err := template.New("").Funcs(template.FuncMap{"text": prose.Markdown, "code": prose.CodeSpan, "arguments": argumentRows, "returnType": returnType}).
 		Parse(templates.Text("TOOLS.md.tmpl"))
 	if err != nil {
 		return nil, err
@@ -41,44 +41,11 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// escapeText keeps a spec's words from being read as Markdown or HTML, and leaves the rest readable.
-func escapeText(text string) string {
-	text = prose.Line(text)
-	var out strings.Builder
-	isWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
-	}
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '<':
-			out.WriteString("&lt;")
-			continue
-		case strings.IndexByte("\\`*[]|~", c) >= 0, c == '_' && (!isWord(i-1) || !isWord(i+1)), c == '&' && (isWord(i+1) || strings.HasPrefix(text[i:], "&#")),
-			i == 0 && strings.IndexByte("#>-+=", c) >= 0:
-			out.WriteByte('\\')
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
-}
-
-// codeSpan puts text between more backticks than it has in a row.
-func codeSpan(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if text = strings.ReplaceAll(prose.Clean(text), "\n", " "); len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
-
 // returnType is for tools written in Go, whose results are small enough to show.
 func returnType(t *model.Tool) string {
 	if s := t.ResultSchema(); t.HTTP == nil && s != nil {
 		if schema.OnlyAnnotates(s, "type") {
-			return cmp.Or(strings.Join(schema.Declared(s.Get("type")).Keyword().Strings(), " or "), s.Get("type").Str(), "any")
+			return t.Catalog.Defs.Types(s).Label()
 		}
 		return t.OutputSchema().Without("description").String()
 	}
@@ -93,14 +60,14 @@ func argumentRows(t *model.Tool) string {
 	var rows strings.Builder
 	for _, m := range t.Input.Get("properties").Members {
 		flat := t.Catalog.Defs.Flatten(m.Value)
-		kind := cmp.Or(strings.Join(t.Catalog.Defs.Types(m.Value).Keyword().Strings(), " or "), t.Catalog.Defs.Types(m.Value).Keyword().Str(), "any")
+		kind := t.Catalog.Defs.Types(m.Value).Label()
 		if values := flat.Get("enum").Strings(); values != nil {
-			kind = escapeText(suggest.Quoted(values, 8))
+			kind = prose.Markdown(suggest.Quoted(values, 8))
 		}
 		if schema.Requires(t.Input, m.Key) {
 			kind += "; required"
 		}
-		rows.WriteString("| " + codeSpan(m.Key) + " | " + kind + " | " + escapeText(prose.Sentence(flat.Get("description").Str(), 200)) + " |\n")
+		rows.WriteString("| " + prose.CodeSpan(m.Key) + " | " + kind + " | " + prose.Markdown(prose.Sentence(flat.Get("description").Str(), 200)) + " |\n")
 	}
 	return rows.String()
 }

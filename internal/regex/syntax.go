@@ -64,15 +64,15 @@ func Translate(source string) string {
 // Check returns why a pattern is not ECMAScript that toolc can run, or nil.
 // Both Go engines accept more than a JavaScript client of the catalog would.
 func Check(source string) error {
-	if err := checkSyntax(source); err != nil {
+	if err := CheckSyntax(source); err != nil {
 		return err
 	}
 	_, err := Compile(source, DefaultTimeout)
 	return err
 }
 
-// checkSyntax looks for the extensions of other dialects. Compiling finds the plainer faults.
-func checkSyntax(source string) error {
+// CheckSyntax looks for the extensions of other dialects. Compiling finds the plainer faults.
+func CheckSyntax(source string) error {
 	repeatable := false
 	names := map[string]bool{}
 	for rest := source; rest != ""; {

@@ -228,3 +228,11 @@ func (t TypeSet) Phrase() string {
 	}
 	return strings.Join(names, " or ")
 }
+
+// Label returns the set as it reads in a table: "string or null", or "any".
+func (t TypeSet) Label() string {
+	if t == AnyType {
+		return "any"
+	}
+	return strings.Join(t.Names(), " or ")
+}

@@ -9,6 +9,7 @@ package tree
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is the JSON type of a node.
@@ -271,4 +272,18 @@ func Equal(a, b *Node) bool {
 // Contains reports whether one of the values equals v.
 func Contains(values []*Node, v *Node) bool {
 	return slices.ContainsFunc(values, func(other *Node) bool { return Equal(other, v) })
+}
+
+// Sorted returns the value with members in order of key and numbers in
+// canonical form, so that equal values have the same JSON.
+func (n *Node) Sorted() *Node {
+	if n.Is(Number) {
+		return NewNumber(Canonical(n.Text))
+	}
+	sorted := n.Map(func(_ string, child *Node) *Node { return child.Sorted() })
+	if n.Is(Object) {
+		sorted = sorted.Copy()
+		slices.SortFunc(sorted.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
+	}
+	return sorted
 }

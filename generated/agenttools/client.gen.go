@@ -6,6 +6,7 @@ package agenttools
 import (
 	"context"
 	_ "embed"
+
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 )

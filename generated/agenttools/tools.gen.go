@@ -4,6 +4,7 @@ package agenttools
 
 import (
 	"context"
+
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 )

@@ -18,7 +18,6 @@ type Point struct {
 }
 
 // RegexFlags is the schema RegexFlags.
-//
 // i ignores case, m makes ^ and $ match at each line, s makes . match a line break.
 type RegexFlags string
 

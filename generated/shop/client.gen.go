@@ -5,6 +5,7 @@ package shop
 
 import (
 	_ "embed"
+
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 )

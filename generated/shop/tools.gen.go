@@ -4,6 +4,7 @@ package shop
 
 import (
 	"context"
+
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 )
@@ -49,7 +50,7 @@ const ToolUploadProductPhoto = "upload_product_photo"
 // UploadProductPhotoInput holds the arguments of UploadProductPhoto.
 type UploadProductPhotoInput struct {
 	SKU string `json:"sku"`
-	// (The content in base64.)
+	// The content, which JSON carries as base64.
 	Photo []byte `json:"photo"`
 	// The name of the file in photo.
 	PhotoFilename *string `json:"photo_filename,omitzero"`

@@ -4,6 +4,7 @@ package shop
 
 import (
 	"encoding/json"
+
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 )
@@ -34,7 +35,6 @@ type Invoice struct {
 }
 
 // Order is the schema Order.
-//
 // A customer's purchase.
 type Order struct {
 	ID       int64                  `json:"id"`
@@ -52,7 +52,6 @@ type OrderLine struct {
 }
 
 // OrderState is the schema OrderState.
-//
 // How far an order has come.
 type OrderState string
 
@@ -65,7 +64,6 @@ const (
 )
 
 // Payment is the schema Payment. One field is set.
-//
 // How an order is paid for.
 type Payment struct {
 	Card    *Card    `toolc:"case:method=card"`

@@ -20,6 +20,9 @@ const (
 	deprecatedNote = "Deprecated: the source marks it so."
 )
 
+// singleQuotes keeps gofmt from turning doubled quotes into curly ones.
+var singleQuotes = strings.NewReplacer("```", "`", "``", "`", "''", `""`)
+
 // paragraphs returns the start of a spec's text, in whole paragraphs where it can.
 func paragraphs(text string, limit int) []string {
 	var kept []string
@@ -48,8 +51,8 @@ func comment(g *jen.Group, paragraphs ...string) {
 		if i > 0 {
 			g.Comment("//")
 		}
-		// gofmt would turn doubled quotes into curly ones, and take "# " for a heading.
-		rest := strings.NewReplacer("``", "`", "''", `""`).Replace(strings.TrimLeft(prose.Line(paragraph), "# "))
+		// gofmt would take "# " for a heading.
+		rest := singleQuotes.Replace(strings.TrimLeft(prose.Line(paragraph), "# "))
 		for rest != "" {
 			end := lineEnd(rest)
 			line := rest[:end]

@@ -3,7 +3,6 @@
 package emit
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -60,42 +59,30 @@ func Go(c *model.Catalog, options Options) (*Package, error) {
 	breakCycles(decls)
 	out := &Package{Files: map[string][]byte{}, GoNames: assignNames(byName, decls, options.GoNames)}
 
-	files := map[string]*jen.File{"client.gen.go": clientFile(c, methods, options)}
-	if len(methods) > 0 {
-		files["tools.gen.go"] = newFile(options)
-		for _, m := range methods {
-			m.write(files["tools.gen.go"].Group)
+	client, tools, types := newFile(options), newFile(options), newFile(options)
+	client.PackageComment("// Package " + options.Package + " holds the typed bindings of the tools in TOOLS.md.")
+	client.Anon("embed")
+	client.add(func(g *jen.Group) { writeClient(g, c, methods) })
+	for _, m := range methods {
+		tools.add(m.write)
+	}
+	slices.SortFunc(decls, func(a, b *decl) int { return cmp.Compare(a.name, b.name) })
+	for _, d := range decls {
+		if d.tool == nil {
+			types.add(d.write)
 		}
 	}
-	decls = slices.DeleteFunc(decls, func(d *decl) bool { return d.tool != nil })
-	if slices.SortFunc(decls, func(a, b *decl) int { return cmp.Compare(a.name, b.name) }); len(decls) > 0 {
-		files["types.gen.go"] = newFile(options)
-		for _, d := range decls {
-			d.write(files["types.gen.go"].Group)
-		}
-	}
-	for name, file := range files {
-		var source bytes.Buffer
-		if err := file.Render(&source); err != nil {
+	for name, f := range map[string]*file{"client.gen.go": client, "tools.gen.go": tools, "types.gen.go": types} {
+		if source, err := f.source(); err != nil {
 			return nil, fmt.Errorf("%s is not valid Go, which is a fault in toolc: %.300s", name, err.Error())
+		} else if source != nil {
+			out.Files[name] = source
 		}
-		out.Files[name] = source.Bytes()
 	}
 	return out, nil
 }
 
-func newFile(options Options) *jen.File {
-	f := jen.NewFile(options.Package)
-	f.HeaderComment("// " + options.Header)
-	f.ImportNames(map[string]string{runtimePath: "toolc", bindPath: "bind"})
-	return f
-}
-
-func clientFile(c *model.Catalog, methods []*method, options Options) *jen.File {
-	f := newFile(options)
-	f.PackageComment("// Package " + options.Package + " holds the typed bindings of the tools in TOOLS.md.")
-	f.Anon("embed")
-	g := f.Group
+func writeClient(g *jen.Group, c *model.Catalog, methods []*method) {
 	comment(g, "If this line does not compile, upgrade "+runtimePath+" or generate again.")
 	g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV1")
 	g.Line()
@@ -130,7 +117,6 @@ func clientFile(c *model.Catalog, methods []*method, options Options) *jen.File 
 	g.Line()
 	comment(g, "Tools returns the same tools for a model to call: list, filter, merge, wrap or export them.")
 	g.Func().Params(jen.Id("c").Op("*").Id("Client")).Id("Tools").Params().Op("*").Qual(runtimePath, "Set").Block(jen.Return(jen.Id("c").Dot("tools")))
-	return f
 }
 
 // writeHandler declares the Handler interface, and returns the table that ties its methods to the tools.

@@ -9,114 +9,10 @@ import (
 	"github.com/toolc/toolc/internal/naming"
 	"github.com/toolc/toolc/internal/schema"
 	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/words"
 )
 
-// goType is a Go type as it is used: a builtin, a declaration, or a wrapper of elem.
-type goType struct {
-	builtin string
-	decl    *decl
-	wrapper wrapper
-	elem    *goType
-}
-
-type wrapper uint8
-
-const (
-	pointerTo wrapper = iota + 1
-	sliceOf
-	mapOf
-	nullable
-)
-
-// The builtins that are not spelt as they are named.
-const (
-	rawJSON  = "json.RawMessage"
-	fileType = "toolc.File"
-)
-
-func builtin(name string) *goType       { return &goType{builtin: name} }
-func wrap(w wrapper, t *goType) *goType { return &goType{wrapper: w, elem: t} }
-
-// hasNil reports whether the type can stand for "absent" without a pointer.
-func (t *goType) hasNil() bool {
-	return t.wrapper == sliceOf || t.wrapper == mapOf || t.builtin == "[]byte" || t.builtin == rawJSON || t.decl != nil && t.decl.kind == namedDecl
-}
-
-type declKind uint8
-
-const (
-	structDecl declKind = iota
-	enumDecl
-	// unionDecl has a field for each variant; rawDecl keeps JSON whose variants cannot be told apart.
-	unionDecl
-	rawDecl
-	// namedDecl is a slice or map with a name.
-	namedDecl
-)
-
-// home is where a type is declared from: key is its place in the catalog, and stays while its name is locked.
-type home struct {
-	key, wanted string
-	// about ends the sentence "NAME is …".
-	about string
-}
-
-func (h home) property(name string) home {
-	return home{h.key + "/" + name, h.stem() + naming.Go(name), fmt.Sprintf("the %s of %s", name, h.wanted)}
-}
-
-// stem keeps "Input" out of the names of a tool's argument types.
-func (h home) stem() string {
-	if strings.HasSuffix(h.key, inputKey) {
-		return strings.TrimSuffix(h.wanted, "Input")
-	}
-	return h.wanted
-}
-
-func (h home) item() home {
-	parts := words.Split(h.wanted)
-	last, wanted := parts[len(parts)-1], h.wanted+"Item"
-	if singular := words.Singular(last); singular != last && strings.HasSuffix(h.wanted, naming.Go(last)) {
-		wanted = strings.TrimSuffix(h.wanted, naming.Go(last)) + naming.Go(singular)
-	}
-	return home{h.key + "/*", wanted, "an item of " + strings.TrimPrefix(h.about, "an item of ")}
-}
-
-func (h home) value() home { return home{h.key + "/*", h.wanted + "Value", "a value of " + h.about} }
-
-type decl struct {
-	home
-	kind declKind
-	name string
-	// schema has the description.
-	schema *tree.Node
-	// members are a struct's fields, an enum's constants or a union's variants.
-	members []*member
-	// under is the type of a struct's further properties, or what an enum or a named type is made of.
-	under *goType
-	// tool is set for a tool's Input.
-	tool *model.Tool
-}
-
-type member struct {
-	// key is the property's name, the constant's value or the variant's label.
-	key, wanted string
-	name        string
-	// constructor names the function that makes a union from this variant.
-	constructor string
-	typ         *goType
-	schema      *tree.Node
-	required    bool
-	// chooser is the toolc tag that says when a variant applies.
-	chooser string
-}
-
-const (
-	inputKey = "/input"
-	// deepestInline stops the types that merging recursive allOfs can keep making.
-	deepestInline = 48
-)
+// deepestInline stops the types that merging recursive allOfs can keep making.
+const deepestInline = 48
 
 // typer decides the Go type of each schema.
 type typer struct {
@@ -141,8 +37,6 @@ func newTyper(c *model.Catalog) *typer {
 	}
 	return t
 }
-
-func defHome(name string) home { return home{"#" + name, naming.Exported(name), "the schema " + name} }
 
 func (t *typer) settle(s *tree.Node, at home) {
 	schema.Each(s, func(keyword, key string, sub *tree.Node) {
@@ -232,7 +126,7 @@ func (t *typer) resolve(s *tree.Node, at home, named bool, remember func(*goType
 	if named {
 		typ = t.declare(namedDecl, at, flat)
 		remember(typ)
-		typ.decl.under = t.collection(flat, types, home{at.key, at.wanted, at.wanted})
+		typ.decl.under = t.collection(flat, types, at.asOwner())
 		return typ
 	}
 	remember(builtin(rawJSON)) // for a list that holds itself without a name between
@@ -373,95 +267,5 @@ func (t *typer) present(s *tree.Node, at home) *goType {
 		return wrap(nullable, typ)
 	default:
 		return wrap(pointerTo, typ)
-	}
-}
-
-// properties returns what an object can hold: its own properties, those of its
-// union's branches, and those that it only requires.
-func (t *typer) properties(flat *tree.Node) []tree.Member {
-	all := tree.NewObject()
-	all.Members = slices.Clone(flat.Get("properties").Entries())
-	if schema.Branches(flat) != nil {
-		union := tree.NewObject().Add("anyOf", tree.NewArray(schema.Branches(flat)...))
-		for _, alternative := range t.defs.Alternatives(union) {
-			for _, name := range alternative.Get("properties").Keys() {
-				if own := all.Get(name); own == nil || t.defs.Types(own) == schema.AnyType {
-					all.Set(name, t.defs.Part(union, tree.Object, name))
-				}
-			}
-		}
-	}
-	for _, name := range flat.Get("required").Strings() {
-		if len(all.Members) > 0 && !all.Has(name) && !schema.IsOpen(flat) {
-			all.Add(name, tree.NewObject())
-		}
-	}
-	return all.Members
-}
-
-func (t *typer) fillStruct(d *decl, flat *tree.Node) {
-	for _, m := range t.properties(flat) {
-		if m.Value.IsFalse() {
-			continue
-		}
-		field := &member{key: m.Key, wanted: naming.Exported(m.Key), schema: m.Value, required: schema.Requires(flat, m.Key)}
-		at := d.property(m.Key)
-		// For a parameter, null sends nothing, just as absence does.
-		isParam := d.tool != nil && d.tool.HTTP != nil && slices.ContainsFunc(d.tool.HTTP.Params, func(p model.Param) bool { return p.Arg == m.Key })
-		if field.required {
-			field.typ = t.present(m.Value, at)
-		} else if field.typ = t.typeOf(m.Value, at); t.defs.Types(m.Value).Has(schema.Null) && !isParam {
-			field.typ = wrap(nullable, field.typ)
-		} else if !field.typ.hasNil() && field.typ.builtin != "any" {
-			field.typ = wrap(pointerTo, field.typ)
-		}
-		d.members = append(d.members, field)
-	}
-	if schema.IsOpen(flat) || len(d.members) == 0 && !schema.IsClosed(flat) {
-		d.under = wrap(mapOf, t.restType(flat, d.home))
-	}
-}
-
-// signature returns a tool's Input and Output.
-func (t *typer) signature(tool *model.Tool) (in, out *goType) {
-	in = t.declare(structDecl, home{key: tool.GoName + inputKey, wanted: tool.GoName + "Input"}, nil)
-	in.decl.tool = tool
-	t.fillStruct(in.decl, t.defs.Flatten(tool.Input))
-	at := home{tool.GoName + "/output", tool.GoName + "Output", "the result of " + tool.GoName}
-	switch {
-	case tool.Answer == model.AnswerText:
-		return in, builtin("string")
-	case tool.Answer == model.AnswerBinary:
-		return in, builtin(fileType)
-	case tool.Answer == model.AnswerEmpty:
-		return in, builtin("struct{}")
-	case tool.Output == nil && tool.HTTP != nil:
-		return in, builtin(rawJSON)
-	}
-	return in, t.present(tool.Output, at)
-}
-
-// breakCycles makes a pointer of each required field by which a struct would contain itself.
-func breakCycles(decls []*decl) {
-	const active, done = 1, 2
-	state := map[*decl]int{}
-	var visit func(*decl)
-	visit = func(d *decl) {
-		state[d] = active
-		for _, field := range d.members {
-			if inner := field.typ.decl; inner != nil && inner.kind == structDecl {
-				if state[inner] == active {
-					field.typ = wrap(pointerTo, field.typ)
-				} else if state[inner] != done {
-					visit(inner)
-				}
-			}
-		}
-		state[d] = done
-	}
-	for _, d := range decls {
-		if d.kind == structDecl && state[d] != done {
-			visit(d)
-		}
 	}
 }

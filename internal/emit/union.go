@@ -25,17 +25,21 @@ func (t *typer) union(flat *tree.Node, types schema.TypeSet, at home, named bool
 		return nil
 	}
 	labels, taken := make([]string, len(branches)), map[string]bool{"Unknown": true, "MarshalJSON": true, "UnmarshalJSON": true}
+	alone := len(slices.DeleteFunc(slices.Clone(branches), func(branch *tree.Node) bool { return !t.defs.Types(branch).Has(schema.Object) })) == 1
 	var signature []string
 	for i, branch := range branches {
 		label, whole := t.label(branch, tags[i], types)
+		if alone && whole == "" && t.defs.Types(branch) == schema.Object {
+			label = "Object"
+		}
 		if labels[i] = naming.Claim(label, taken); whole != "" {
 			signature = append(signature, whole)
 		}
 	}
 	// A small union of types that have names of their own is the same type wherever it stands.
 	if !named && len(signature) == len(branches) && len(branches) <= 3 {
-		at = home{key: "|" + strings.Join(signature, "|") + strings.Join(tags, "|"), wanted: strings.Join(labels, "Or")}
-		at.key, flat = strings.TrimRight(at.key, "|"), nil
+		at = newHome(strings.TrimRight("|"+strings.Join(slices.Concat(signature, tags), "|"), "|"), strings.Join(labels, "Or"), "")
+		flat = nil
 		if shared := t.decls[at.key]; shared != nil {
 			return &goType{decl: shared}
 		}
@@ -45,7 +49,7 @@ func (t *typer) union(flat *tree.Node, types schema.TypeSet, at home, named bool
 		typ.decl.kind, choosers = rawDecl, make([]string, len(branches))
 	}
 	for i, branch := range branches {
-		variant := t.typeOf(branch, home{typ.decl.key + "/" + labels[i], at.wanted + labels[i], "a variant of " + at.wanted})
+		variant := t.typeOf(branch, typ.decl.variant(labels[i], alone && t.defs.Types(branch) == schema.Object))
 		typ.decl.members = append(typ.decl.members, &member{key: labels[i], wanted: labels[i], name: labels[i], typ: variant, chooser: choosers[i]})
 	}
 	return typ

@@ -11,8 +11,13 @@ import (
 )
 
 // Go names are API: a word added to this list would rename users' fields.
-const initialisms = " acl api ascii cpu css csv dns eof gpg gpu guid html http https id ip json jwt oidc pdf ram rpc saml sha sha1 sha256 " +
-	"sku sla sms smtp sql ssh ssl sso tcp tls ttl udp ui uid uri url utf8 uuid vm vpc xml "
+var initialisms = words.Set(`acl api ascii cpu css csv dns eof gpg gpu guid html http https id ip json jwt oidc pdf ram rpc saml sha sha1
+	sha256 sku sla sms smtp sql ssh ssl sso tcp tls ttl udp ui uid uri url utf8 uuid vm vpc xml`)
+
+var signs = map[byte]string{
+	'+': "plus", '-': "minus", '*': "star", '=': "eq", '<': "lt", '>': "gt", '!': "not", '~': "tilde", '/': "slash", '.': "dot",
+	',': "comma", '%': "percent", '#': "hash", '@': "at", '$': "dollar", '&': "and", '|': "pipe", '?': "question", ':': "colon",
+}
 
 // Go returns a name in Go case. It may be empty or start with a digit; Exported mends both.
 func Go(name string) string {
@@ -24,12 +29,13 @@ func Go(name string) string {
 			out.WriteByte('_') // 1.5 is not 15
 		}
 		switch {
-		case strings.Contains(initialisms, " "+word+" "):
+		case initialisms[word]:
 			out.WriteString(strings.ToUpper(word))
-		case plural && strings.Contains(initialisms, " "+stem+" "):
+		case plural && initialisms[stem]:
 			out.WriteString(strings.ToUpper(stem) + "s")
 		default:
-			out.WriteString(string(unicode.ToUpper(first)) + word[size:])
+			out.WriteRune(unicode.ToUpper(first))
+			out.WriteString(word[size:])
 		}
 	}
 	return out.String()
@@ -37,10 +43,6 @@ func Go(name string) string {
 
 // spellSigns writes out the signs that are all that tells some names apart: "+1", "-name", "*".
 func spellSigns(name string) string {
-	signs := map[byte]string{
-		'+': "plus", '-': "minus", '*': "star", '=': "eq", '<': "lt", '>': "gt", '!': "not", '~': "tilde", '/': "slash", '.': "dot",
-		',': "comma", '%': "percent", '#': "hash", '@': "at", '$': "dollar", '&': "and", '|': "pipe", '?': "question", ':': "colon",
-	}
 	if name == "" {
 		return ""
 	}
@@ -81,11 +83,7 @@ func Claim(name string, taken map[string]bool) string {
 // ReservedMethods returns the names that no tool's method may have: the
 // client's own, and those whose signature go vet insists on.
 func ReservedMethods() map[string]bool {
-	reserved := map[string]bool{}
-	for name := range strings.FieldsSeq("Tools GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune UnmarshalJSON UnmarshalXML UnreadByte UnreadRune WriteByte") {
-		reserved[name] = true
-	}
-	return reserved
+	return words.Set("Tools GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune UnmarshalJSON UnmarshalXML UnreadByte UnreadRune WriteByte")
 }
 
 // Package returns a Go package name for a folder or a title.

@@ -164,7 +164,7 @@ func fileSchema(flat *tree.Node, media string) *tree.Node {
 		media = ""
 	}
 	return schema.OfType("string").AddText("contentEncoding", "base64").AddText("contentMediaType", cmp.Or(media, mediaBinary)).
-		AddText("description", strings.TrimSpace(flat.Get("description").Str()+" (The content in base64.)"))
+		AddText("description", strings.TrimSpace(flat.Get("description").Str()+" The content, which JSON carries as base64."))
 }
 
 func isFile(flat *tree.Node) bool {

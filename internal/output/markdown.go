@@ -29,7 +29,7 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 		}
 		families[i].Tools = append(families[i].Tools, t)
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"text": prose.Markdown, "code": prose.CodeSpan, "arguments": argumentRows, "returnType": returnType}).
+	page, err := template.New("").Funcs(template.FuncMap{"text": prose.Markdown, "code": prose.CodeSpan, "arguments": argumentRows, "returns": returns}).
 		Parse(templates.Text("TOOLS.md.tmpl"))
 	if err != nil {
 		return nil, err
@@ -41,15 +41,20 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// returnType is for tools written in Go, whose results are small enough to show.
-func returnType(t *model.Tool) string {
-	if s := t.ResultSchema(); t.HTTP == nil && s != nil {
-		if schema.OnlyAnnotates(s, "type") {
-			return t.Catalog.Defs.Types(s).Label()
-		}
-		return t.OutputSchema().Without("description").String()
+// returns adds the result's type for a tool written in Go, whose results are small enough to show.
+func returns(t *model.Tool) string {
+	s, defs := t.ResultSchema(), t.Catalog.Defs
+	if t.HTTP != nil || s == nil {
+		return prose.Markdown(t.Returns)
 	}
-	return ""
+	shown := prose.CodeSpan(t.OutputSchema().Without("description").String())
+	if schema.OnlyAnnotates(s, "type") {
+		shown = prose.CodeSpan(defs.Types(s).Label())
+	}
+	if prose.Repeats(t.Returns, prose.Shape(defs, s)) {
+		return shown
+	}
+	return prose.Markdown(t.Returns) + " " + shown
 }
 
 // argumentRows is for tools from OpenAPI, whose schemas are in catalog.json.

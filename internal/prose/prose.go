@@ -34,7 +34,25 @@ func Clean(text string) string {
 }
 
 // Line returns text on one line.
-func Line(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }
+func Line(text string) string {
+	if isPlainLine(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(Clean(text)), " ")
+}
+
+// isPlainLine spares most descriptions the work of being taken apart.
+func isPlainLine(text string) bool {
+	last := byte(' ')
+	for i := range len(text) {
+		c := text[i]
+		if c < ' ' || c > '~' || c == ' ' && last == ' ' {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
+}
 
 // Paragraphs returns the text's paragraphs, each on one line and without markup.
 // Code blocks, tables and headings are left out, and a list item is a paragraph.
@@ -65,7 +83,7 @@ func Paragraphs(text string) []string {
 		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
 			flush()
 		}
-		current = append(current, strings.Fields(line)...)
+		current = append(current, Line(line))
 	}
 	flush()
 	return paragraphs

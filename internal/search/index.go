@@ -25,13 +25,14 @@ const (
 // The parts of a tool, weighted by how surely they say what it is for.
 const (
 	fieldName = iota
+	fieldTitle
 	fieldDescription
 	fieldAnswer
 	fieldArguments
 	fieldCount
 )
 
-var fieldWeights = [fieldCount]float64{fieldName: 2, fieldDescription: 1, fieldAnswer: 0.5, fieldArguments: 0.25}
+var fieldWeights = [fieldCount]float64{fieldName: 1, fieldTitle: 1, fieldDescription: 1, fieldAnswer: 0.5, fieldArguments: 0.25}
 
 // mostQueryBytes bounds the work that one query can cause.
 const mostQueryBytes = 4000
@@ -86,11 +87,11 @@ func New(tools []*model.Tool) *Index {
 }
 
 func fieldsOf(t *model.Tool) (fields [fieldCount][]string) {
-	name := t.Name + " " + t.Title
+	name := t.Name
 	if t.HTTP != nil {
 		name += " " + t.HTTP.Path
 	}
-	fields[fieldName] = distinct(terms(name))
+	fields[fieldName], fields[fieldTitle] = distinct(terms(name)), distinct(terms(t.Title))
 	fields[fieldDescription] = terms(t.Description + " " + strings.Join(slices.Concat(t.Tags, t.Listing.Keywords), " "))
 	var arguments []string
 	for _, m := range t.Input.Get("properties").Entries() {
@@ -103,9 +104,7 @@ func fieldsOf(t *model.Tool) (fields [fieldCount][]string) {
 	fields[fieldArguments] = distinct(terms(strings.Join(arguments, " ")))
 	var answer []string
 	for _, r := range records(t) {
-		if !r.listed {
-			answer = append(answer, r.flat.Get("properties").Keys()...)
-		}
+		answer = append(answer, r.flat.Get("properties").Keys()...)
 	}
 	fields[fieldAnswer] = distinct(terms(strings.Join(answer, " ")))
 	return fields
@@ -149,21 +148,24 @@ func records(t *model.Tool) []record {
 
 // Search returns up to limit hits, best first.
 func (x *Index) Search(query string, limit int) []Hit {
+	query = query[:min(len(query), mostQueryBytes)]
 	scores := make([]float64, len(x.tools))
-	unknown := false
-	for _, term := range distinct(terms(query[:min(len(query), mostQueryBytes)])) {
+	for _, term := range distinct(terms(query)) {
 		postings := x.postings[term]
-		unknown = unknown || postings == nil
 		n := float64(len(postings))
 		rarity := math.Log(1 + (float64(len(x.tools))-n+0.5)/(n+0.5))
 		for _, p := range postings {
 			scores[p.tool] += rarity * p.weight
 		}
 	}
+	named := x.namesAThing(query)
+	if named {
+		x.favourSpecific(scores)
+	}
 	if i := slices.IndexFunc(x.tools, func(t *model.Tool) bool { return strings.EqualFold(t.Name, strings.TrimSpace(query)) }); i >= 0 {
 		scores[i] = 2*slices.Max(scores) + 1
 	}
-	supplies := x.addSuppliers(scores, unknown)
+	supplies := x.addSuppliers(scores, named)
 	ranked := ranking(scores)
 	hits := make([]Hit, max(0, min(limit, len(ranked))))
 	for i := range hits {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolc/toolc/internal/model"
 	"github.com/toolc/toolc/internal/schema"
@@ -115,40 +117,87 @@ func offers(t *model.Tool, finds bool) []string {
 		return nouns[max(0, len(nouns)-1):]
 	}
 	for _, r := range records(t) {
-		if names := terms(r.names); len(names) > 0 && (r.listed || subject != "") {
-			nouns = append(nouns, names[len(names)-1])
-			if finds {
-				nouns = append(nouns, names...)
-			}
+		// A type's name may end in a word for "type", as UserObject and OrderModel do.
+		if names := terms(r.names); finds {
+			nouns = append(nouns, names...)
+		} else if r.listed || subject != "" {
+			nouns = append(nouns, names[max(0, len(names)-2):]...)
 		}
 	}
 	return distinct(nouns)
 }
 
+// namesAThing reports whether a query seems to name something in the API's
+// data: it has a word that the catalog lacks, capitalised in mid-sentence or in quotes.
+func (x *Index) namesAThing(query string) bool {
+	for i, word := range strings.Fields(query) {
+		first, _ := utf8.DecodeRuneInString(word)
+		if (i > 0 && unicode.IsUpper(first) || strings.ContainsRune(`"'“‘`, first)) &&
+			slices.ContainsFunc(terms(word), func(term string) bool { return x.postings[term] == nil }) {
+			return true
+		}
+	}
+	return false
+}
+
+// favourSpecific serves a query that names a thing. A tool that reads, and takes
+// neither an id nor text, cannot be asked about it; one that finds by text always can.
+func (x *Index) favourSpecific(scores []float64) {
+	best := max(slices.Max(append(scores[:len(scores):len(scores)], 0)), 1)
+	for i, t := range x.tools {
+		if x.finds[i] {
+			scores[i] += best / 4
+		} else if x.needs[i] == nil && t.HTTP != nil && t.ReadOnly() {
+			scores[i] /= 2
+		}
+	}
+}
+
+// unshared counts the ids that a supplier needs and its hit does not, and those
+// before the one at stake that only the hit needs. The items of an order are found within that order.
+func (x *Index) unshared(hit, supplier int, atStake *need) int {
+	needs := func(tool int, resource string) bool {
+		return slices.ContainsFunc(x.needs[tool], func(n *need) bool { return n.resource == resource })
+	}
+	count := 0
+	for _, n := range x.needs[hit][:slices.Index(x.needs[hit], atStake)] {
+		if !needs(supplier, n.resource) {
+			count++
+		}
+	}
+	for _, n := range x.needs[supplier] {
+		if !needs(hit, n.resource) {
+			count++
+		}
+	}
+	return count
+}
+
 // addSuppliers raises, for each id that a leading hit needs, the one supplier
-// that suits the query best. If the query has words that the catalog lacks, they
-// are likely the name of the thing, and a tool that finds by text suits best.
-func (x *Index) addSuppliers(scores []float64, unknownWords bool) map[int]string {
+// that suits the query best. For a thing that the query names, that is likely one that finds by text.
+func (x *Index) addSuppliers(scores []float64, named bool) map[int]string {
 	own, supplies := slices.Clone(scores), map[int]string{}
 	var raise func(hit int, score float64, depth int)
 	raise = func(hit int, score float64, depth int) {
 		for _, n := range x.needs[hit] {
-			best, bestFit := -1, 0.0
-			for _, s := range n.suppliers {
-				fit := (own[s] + own[hit]/4) / float64(1+len(x.needs[s]))
-				if x.finds[s] && unknownWords {
+			fit := func(s int) float64 {
+				fit := (own[s] + own[hit]/4) / float64(1+x.unshared(hit, s, n))
+				if x.finds[s] && named {
 					fit += own[hit] / 2
+				}
+				// What a path ends in is what it lists; other answers only mention the thing.
+				if path := x.tools[s].HTTP.Path; !x.finds[s] && !slices.Contains(terms(path[strings.LastIndexByte(path, '}')+1:]), n.resource) {
+					fit /= 2
 				}
 				if !x.tools[s].ReadOnly() {
 					fit /= 2
 				}
-				if fit > bestFit && s != hit {
-					best, bestFit = s, fit
-				}
+				return fit
 			}
-			if best < 0 {
+			if len(n.suppliers) == 0 {
 				continue
 			}
+			best := slices.MaxFunc(n.suppliers, func(a, b int) int { return cmp.Compare(fit(a), fit(b)) })
 			if supplies[best] == "" {
 				supplies[best] = n.argument + " for " + x.tools[hit].Name
 			}

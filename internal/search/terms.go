@@ -7,15 +7,15 @@ import (
 )
 
 // stopWords is English grammar, not any API's vocabulary.
-const stopWords = " a about all also am an and any are as at be been but by can could did do does for from had has have he her him his how i if in " +
-	"into is it its just me more most my of on or our please s she should so some such t than that the their them then there these they this " +
-	"those to us was we were what when where which who whom whose why will with would you your "
+var stopWords = words.Set(`a about all also am an and any are as at be been but by can could did do does for from had has have he her him
+	his how i if in into is it its just me more most my of on or our please s she should so some such t than that the their them then there
+	these they this those to us was we were what when where which who whom whose why will with would you your`)
 
 // terms returns the stems of the words that carry meaning.
 func terms(text string) []string {
 	var out []string
 	for _, word := range words.Split(text) {
-		if !strings.Contains(stopWords, " "+word+" ") {
+		if !stopWords[word] {
 			out = append(out, stem(word))
 		}
 	}

@@ -62,3 +62,12 @@ func Singular(word string) string {
 	}
 	return word[:len(word)-1]
 }
+
+// Set returns the words of a list that is separated by white space.
+func Set(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}

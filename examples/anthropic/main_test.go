@@ -1,0 +1,54 @@
+package main
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/anthropics/anthropic-sdk-go"
+	"github.com/anthropics/anthropic-sdk-go/option"
+
+	"github.com/toolc/toolc/examples/internal/scripted"
+	"github.com/toolc/toolc/fixtures"
+)
+
+type object = map[string]any
+
+func TestLoopRepairsABadCall(t *testing.T) {
+	url := scripted.Server(t, scripted.Provider{Read: read, Write: write})
+	client := anthropic.NewClient(option.WithBaseURL(url), option.WithAPIKey("test"))
+	if answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task); err != nil || answer != scripted.Answer {
+		t.Errorf("got %q, %v; want %q", answer, err, scripted.Answer)
+	}
+}
+
+func read(body []byte) (int, map[string]string, error) {
+	var request struct {
+		Tools    []any
+		Messages []struct {
+			Content []struct {
+				CallID  string `json:"tool_use_id"`
+				Content []struct{ Text string }
+			}
+		}
+	}
+	err, results := json.Unmarshal(body, &request), map[string]string{}
+	for _, message := range request.Messages {
+		for _, block := range message.Content {
+			if len(block.Content) == 1 {
+				results[block.CallID] = block.Content[0].Text
+			}
+		}
+	}
+	return len(request.Tools), results, err
+}
+
+func write(calls []scripted.Call, text string) any {
+	var content []object
+	for _, call := range calls {
+		content = append(content, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": json.RawMessage(call.Arguments)})
+	}
+	if content == nil {
+		content = []object{{"type": "text", "text": text}}
+	}
+	return object{"type": "message", "role": "assistant", "content": content}
+}

@@ -1,0 +1,46 @@
+// This program lets an OpenAI model solve a task with the agent tools. It needs OPENAI_API_KEY.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/openai/openai-go/v3"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/fixtures"
+)
+
+func main() {
+	client := openai.NewClient()
+	answer, err := run(context.Background(), client, fixtures.Tools(), "Add the values at B1 and B2 in BETA.")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(answer)
+}
+
+func run(ctx context.Context, client openai.Client, tools *toolc.Set, task string) (string, error) {
+	request := openai.ChatCompletionNewParams{
+		Model:    openai.ChatModelGPT6_2Sol,
+		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(task)},
+	}
+	if _, err := tools.Export(toolc.OpenAIChatStrict, &request.Tools); err != nil {
+		return "", err
+	}
+	for range 20 {
+		completion, err := client.Chat.Completions.New(ctx, request)
+		if err != nil {
+			return "", err
+		}
+		message := completion.Choices[0].Message
+		var replies []openai.ChatCompletionMessageParamUnion
+		if calls, err := tools.Reply(ctx, toolc.OpenAIChatStrict, message.RawJSON(), &replies); err != nil || calls == 0 {
+			return message.Content, err
+		}
+		request.Messages = append(append(request.Messages, message.ToParam()), replies...)
+	}
+	return "", errors.New("no answer after 20 turns")
+}

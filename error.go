@@ -112,7 +112,7 @@ func errorf(code, format string, args ...any) *Error {
 const mostFaults = 100
 
 func invalid(tool string, faults []validate.Fault) *Error {
-	e := errorf(CodeInvalidInput, "the arguments do not fit %s; put right what errors lists and call again", tool)
+	e := errorf(CodeInvalidInput, "the arguments do not fit %s; fix each listed fault and call again", tool)
 	if len(faults) > mostFaults {
 		e.Detail += fmt.Sprintf(" (it shows %d of %d faults)", mostFaults, len(faults))
 	}

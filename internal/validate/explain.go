@@ -178,7 +178,7 @@ func (x explainer) explainUnion(e *jsonschema.ValidationError) []Fault {
 	if len(ways) == 1 {
 		return candidates[0]
 	}
-	return []Fault{{path, "fits none of the alternatives; put one of these right: " + suggest.List(ways, 6)}}
+	return []Fault{{path, "fits none of the alternatives; fix one of these: " + suggest.List(ways, 6)}}
 }
 
 // wrongType returns the types a branch wants if that is all it has against the value, or 0.

@@ -86,7 +86,7 @@ function setUpForm(form) {
     event.preventDefault();
     fields.forEach((field) => mark(field, ""));
     const input = readArguments(fields);
-    if (input === null) return show("failed", "Not sent: put right the marked arguments.", "");
+    if (input === null) return show("failed", "Not sent: fix the marked arguments.", "");
     const headers = { "Content-Type": "application/json" };
     if (token?.value) {
       sessionStorage.setItem("token", token.value);

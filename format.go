@@ -99,7 +99,7 @@ func (s *Set) answer(ctx context.Context, d dialect.Dialect, call *dialect.Call)
 	result, err := s.Call(ctx, call.Name, arguments)
 	if err != nil {
 		object, _ := asError(err).MarshalJSON()
-		call.Text, call.Failed = string(object), true
+		call.Text, call.Failed = string((&Result{Value: object}).ForModel().Value), true
 		return
 	}
 	result = result.ForModel()

@@ -27,7 +27,10 @@ func (s *Set) Search(query string, limit int) []*Tool {
 func (s *Set) SearchMode() *Set {
 	catalog := search.MetaTools(len(s.members), !slices.ContainsFunc(s.members, func(m member) bool { return !m.tool().ReadOnly() }))
 	shared, _ := newRuntime(catalog, nil) // with no options there is nothing to refuse
-	for _, m := range s.members {
+	for i, m := range s.members {
+		if i == 0 || m.MaxTextBytes < shared.MaxTextBytes {
+			shared.MaxTextBytes = m.MaxTextBytes
+		}
 		shared.MaxArgumentBytes, shared.MaxDepth = max(shared.MaxArgumentBytes, m.MaxArgumentBytes), max(shared.MaxDepth, m.MaxDepth+1)
 		if m.Lenient {
 			shared.Lenient, shared.Ignored = true, m.Ignored

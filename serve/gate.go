@@ -106,6 +106,9 @@ func (g *gate) charge(t *model.Tool, who caller, arguments []byte) *toolc.Error 
 	now := time.Now()
 	for _, a := range due {
 		if short := float64(a.cost) - a.limiter.TokensAt(now); short > 0 {
+			if a.cost > a.limiter.Burst() {
+				a.spent = t.Name + " costs more than your whole allowance in " + t.QuotaClass()
+			}
 			wait := min(60, short/float64(a.limiter.Limit()))
 			return &toolc.Error{Code: problem.QuotaExceeded, Detail: a.spent, RetryAfter: max(time.Second, time.Duration(wait*float64(time.Second)))}
 		}

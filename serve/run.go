@@ -82,7 +82,7 @@ func (s *server) run(w http.ResponseWriter, r *http.Request, id string) *toolc.E
 func (s *server) readRun(w http.ResponseWriter, r *http.Request, t *model.Tool) (*runRequest, *toolc.Error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(s.MaxRequestBytes)))
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		return nil, refusal(toolc.CodeInputTooLarge, "the request is larger than the limit of %d bytes; send less", s.MaxRequestBytes)
+		return nil, s.tooLarge()
 	} else if err != nil {
 		return nil, refusal(problem.RunInvalid, "the request's body could not be read")
 	}

@@ -175,6 +175,9 @@ func (s *server) route(w http.ResponseWriter, r *http.Request) *toolc.Error {
 		return s.read(w, r, true, func(key documentKey) (*document, *toolc.Error) { return s.describe(key.base, id, action == "schema") })
 	case path == "/mcp" && s.mcp != nil:
 		caller, err := s.identify(r)
+		if r.ContentLength > int64(s.MaxRequestBytes) {
+			err = s.tooLarge()
+		}
 		if err == nil {
 			r = r.WithContext(withCaller(r.Context(), caller))
 			r.Body = http.MaxBytesReader(w, r.Body, int64(s.MaxRequestBytes))
@@ -211,6 +214,10 @@ func (s *server) find(id string) (*model.Tool, *toolc.Error) {
 
 func refusal(code, format string, args ...any) *toolc.Error {
 	return &toolc.Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (s *server) tooLarge() *toolc.Error {
+	return refusal(toolc.CodeInputTooLarge, "the request is larger than the limit of %d bytes; send less", s.MaxRequestBytes)
 }
 
 func writeProblem(w http.ResponseWriter, err *toolc.Error) {

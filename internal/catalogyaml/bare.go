@@ -33,7 +33,7 @@ func ReadSchema(doc *document.Document, catalogName, fileName string) (*model.Dr
 	family := naming.Family(catalogName)
 	c := &model.Catalog{Name: catalogName, Kind: model.Handled, Title: title, Defs: schemas.Defs, Families: map[string]string{family: prose.Title(family)}}
 	t := &model.Tool{
-		Name: name, ID: defaultID(name), Title: suggest.Clip(cmp.Or(title, prose.Title(name)), 80), Family: family, Catalog: c, Place: doc.Place(root),
+		Name: name, ID: naming.ID(name), Title: suggest.Clip(cmp.Or(title, prose.Title(name)), 80), Family: family, Catalog: c, Place: doc.Place(root),
 		Doc: root.Get("description").Str(), Returns: "What its handler returns; the schema does not say.",
 		// Nothing is known about what it does, so it must not pass for read-only.
 		SideEffects: "Whatever its handler does; the schema does not say.",

@@ -112,7 +112,7 @@ func (r *reader) schema(source *tree.Node) *tree.Node {
 func (r *reader) tool(n *tree.Node) *model.Tool {
 	name := n.Get("name").Text
 	t := &model.Tool{
-		Name: name, ID: cmp.Or(n.Get("id").Str(), defaultID(name)), Title: cmp.Or(n.Get("title").Str(), name),
+		Name: name, ID: cmp.Or(n.Get("id").Str(), naming.ID(name)), Title: cmp.Or(n.Get("title").Str(), name),
 		Description: strings.TrimSpace(n.Get("description").Text), SideEffects: config.SideEffects(n.Get("sideEffects")),
 		Catalog: r.catalog, Place: r.doc.Place(n), Listing: listing(n),
 	}
@@ -133,7 +133,9 @@ func (r *reader) tool(n *tree.Node) *model.Tool {
 		t.Output = r.schema(source)
 	}
 	if t.Listing.OutputKind == "text" {
-		t.Answer, t.Listing.OutputKind = model.AnswerText, ""
+		if t.Answer, t.Listing.OutputKind = model.AnswerText, ""; !r.catalog.Defs.Types(t.Output).Has(schema.String) {
+			r.doc.Fail(n.At("output", "schema"), "an output of kind text is a string; change the schema, or use kind json")
+		}
 	}
 	t.Returns = cmp.Or(n.Get("returns").Str(), returns(t))
 	arguments := t.Input.Get("properties").Keys()
@@ -152,10 +154,6 @@ func (r *reader) tool(n *tree.Node) *model.Tool {
 	}
 	r.checkContract(t, n)
 	return t
-}
-
-func defaultID(name string) string {
-	return naming.Kebab.Assign([]naming.Request{{Wanted: name}}, map[string]bool{})[0]
 }
 
 func (r *reader) family(t *model.Tool, n *tree.Node) {

@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"path/filepath"
+	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolc/toolc/internal/compile"
+	"github.com/toolc/toolc/internal/config"
 	"github.com/toolc/toolc/internal/diff"
 	"github.com/toolc/toolc/internal/lock"
 	"github.com/toolc/toolc/internal/tree"
@@ -20,24 +22,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Example:     "  toolc diff generated/shop shop.openapi.yaml",
 		Annotations: map[string]string{answersOnly: "breaking"},
 		RunE: func(command *cobra.Command, args []string) error {
-			// NEW is named as generating it over OLD would name it, so a newcomer cannot pass for a changed tool.
-			names := &lock.Section{}
-			if manifest, _ := compile.Frozen(args[0]); manifest != nil {
-				locked, err := lock.Read(filepath.Join(args[0], lock.FileName))
-				if err != nil {
-					return err
-				}
-				names = locked[loneSection]
-			}
-			remember := names
-			if names != nil && names.Tools != nil {
-				remember = nil
-			}
-			before, err := a.compile(command.Context(), flags.of(args[0]), remember)
-			if err != nil {
-				return err
-			}
-			after, err := a.compile(command.Context(), flags.of(args[1]), names)
+			before, after, err := a.bothSides(command.Context(), flags.of(args[0]), flags.of(args[1]))
 			if err != nil {
 				return err
 			}
@@ -56,4 +41,28 @@ func (a *app) diffCommand() *cobra.Command {
 	flags.register(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return command
+}
+
+// bothSides compiles NEW as generating it over OLD would: with OLD's names, so
+// that a newcomer cannot pass for a changed tool, and with OLD's config if it has one.
+func (a *app) bothSides(ctx context.Context, old, now *config.Catalog) (before, after *compile.Result, err error) {
+	names := &lock.Section{}
+	if before, err = a.compile(ctx, old, names); err != nil {
+		return nil, nil, err
+	}
+	var curated *config.Catalog
+	if needsNoCompiling(old.Source) && !needsNoCompiling(now.Source) {
+		if names, curated, err = origin(ctx, old.Source); err != nil {
+			return nil, nil, err
+		}
+	}
+	if curated != nil && now.Source != "-" {
+		curated.Source, curated.Hint, curated.MaxTokens = now.Source, now.Hint, 0
+		if after, err = a.compile(ctx, curated, names.Moved()); err == nil {
+			return before, after, nil
+		}
+		fmt.Fprintf(a.stderr, "%v\nwarning: the config does not fit %s, so it is compared without\n", err, compile.SourceName(now.Source))
+	}
+	after, err = a.compile(ctx, now, names)
+	return before, after, err
 }

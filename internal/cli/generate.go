@@ -83,9 +83,6 @@ type plan struct {
 	summaries []string
 }
 
-// loneSection is the lock's section when the lock is in the generated directory, whatever that is called.
-const loneSection = "."
-
 func (a *app) plan(command *cobra.Command, flags *generateFlags, args []string) (*plan, error) {
 	specs, lockPath, err := flags.catalogs(command, args)
 	if err != nil {
@@ -98,11 +95,7 @@ func (a *app) plan(command *cobra.Command, flags *generateFlags, args []string) 
 	p := &plan{}
 	var failures []error
 	for _, spec := range specs {
-		section := spec.Name
-		if len(args) > 0 {
-			section = loneSection
-		}
-		failures = append(failures, a.planCatalog(command.Context(), p, spec, locked.Section(section)))
+		failures = append(failures, a.planCatalog(command.Context(), p, spec, sectionFor(locked, filepath.Dir(lockPath), spec, specs)))
 	}
 	if err := errors.Join(failures...); err != nil {
 		return nil, err

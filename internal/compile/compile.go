@@ -129,6 +129,8 @@ func (c *compiler) choose(all []*candidate) (selected []*candidate, basis string
 			withheld++
 		} else if configured.Keeps(o.Tool) && hinted.Keeps(o.Tool) {
 			selected = append(selected, o)
+		} else if o.changes != nil {
+			c.complete(o) // so that a mistake in its entry shows now, not when it is let in
 		}
 	}
 	if basis = hinted.Basis; withheld > 0 {

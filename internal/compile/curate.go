@@ -107,6 +107,15 @@ func (u *curator) hide(name config.Word) *tree.Node {
 		return nil
 	}
 	u.hidden[name.Text] = name.Place
+	input, defs := u.tool.Input, u.tool.Catalog.Defs
+	if input.Has("anyOf", "oneOf", "allOf", "not", "if", "dependentSchemas") {
+		u.fail(name, "the input of %s has a condition at its root, which hiding %q would break; change its schema instead", u.key, name.Text)
+	}
+	// A vendor's new parameter can push a property of the same name down into the body, and back into a model's reach.
+	if body := cmp.Or(u.tool.HTTP, &model.HTTP{}).Body; body != nil && body.Arg != "" && body.Arg != name.Text &&
+		slices.ContainsFunc(defs.Alternatives(input.At("properties", body.Arg)), func(flat *tree.Node) bool { return flat.At("properties", name.Text) != nil }) {
+		u.fail(name, "%s also has %s.%s, which a model could still set; exclude the tool, or check that value in middleware", u.key, body.Arg, name.Text)
+	}
 	return u.argument(name)
 }
 
@@ -166,6 +175,11 @@ func (u *curator) rebuildInput() {
 		required = append(required, t.Input.At("dependentRequired", name).Strings()...)
 	}
 	input := t.Input.With("properties", u.properties.Without(hidden...)).Set("required", visible(required))
+	for _, keyword := range []string{"minProperties", "maxProperties"} {
+		if count, ok := input.Get(keyword).Int(); ok {
+			input.Set(keyword, tree.NewInt(max(0, count-len(t.Fixed.Keys())-len(t.Bound.Get("properties").Keys()))))
+		}
+	}
 	if dependent := input.Get("dependentRequired"); dependent != nil {
 		input.Set("dependentRequired", dependent.Without(hidden...).Map(func(_ string, needs *tree.Node) *tree.Node { return visible(needs.Strings()) }))
 	}
@@ -187,9 +201,7 @@ func (u *curator) selectPath(path config.Word) {
 	}
 	s := t.Output
 	for _, step := range schema.SelectSteps(path.Text) {
-		for depth := 0; defs.Types(s)&^schema.Null == schema.Array && depth < 8; depth++ {
-			s = defs.Part(s, tree.Array, "")
-		}
+		s = defs.ThroughArrays(s)
 		var names []string
 		open := false
 		for _, flat := range defs.Alternatives(s) {

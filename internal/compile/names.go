@@ -128,6 +128,9 @@ func (c *compiler) name(selected []*candidate, section *lock.Section) {
 	var idRequests []naming.Request
 	for i, name := range naming.SnakeCase.Assign(requests, names) {
 		o := fresh[i]
+		for _, own := range o.locked { // a renamed tool may keep what its old name gave it
+			goNames[own.GoName], ids[own.ID] = goNames[own.GoName] && own.GoName != naming.Exported(name), ids[own.ID] && own.ID != naming.ID(name)
+		}
 		o.entry = &lock.Entry{Name: name, GoName: naming.Claim(naming.Exported(name), goNames)}
 		if name != requests[i].Wanted {
 			o.entry.Asked = requests[i].Wanted

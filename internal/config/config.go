@@ -83,7 +83,7 @@ func Load(ctx context.Context, path string) ([]*Catalog, error) {
 	for _, n := range doc.Root.Get("catalogs").Items {
 		c := r.catalog(n)
 		for _, other := range catalogs {
-			if other.Out == c.Out {
+			if absolute(other.Out) == absolute(c.Out) {
 				doc.Fail(n.Get("out"), "another catalog is already written to %s; give each its own directory", n.Get("out").Text)
 			} else if other.Name == c.Name {
 				doc.Fail(n, "another catalog is already called %q; give one of them a name", c.Name)
@@ -95,11 +95,13 @@ func Load(ctx context.Context, path string) ([]*Catalog, error) {
 }
 
 // DefaultPackage returns the Go package for a generated directory.
-func DefaultPackage(out string) string {
-	if abs, err := filepath.Abs(out); err == nil {
-		out = abs
+func DefaultPackage(out string) string { return naming.Package(filepath.Base(absolute(out))) }
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
 	}
-	return naming.Package(filepath.Base(out))
+	return path
 }
 
 type reader struct {
@@ -129,6 +131,9 @@ func (r reader) catalog(n *tree.Node) *Catalog {
 		FullDescriptions: n.Get("fullDescriptions").IsTrue(), PublicURL: strings.TrimRight(n.Get("publicUrl").Str(), "/"),
 		Include: r.selector(n.Get("include")), Exclude: r.selector(n.Get("exclude")), Exports: []string{"catalog"},
 		MaxSchemaBytes: number("maxSchemaBytes"), MaxTokens: number("maxTokens"), MaxTokensPlace: r.doc.KeyPlace(n, "maxTokens"),
+	}
+	if flag := n.At("exclude", "readOnly"); flag.IsFalse() {
+		r.doc.Fail(flag, "this excludes nothing; to leave out the writes, put readOnly: true under include")
 	}
 	if c.Source != Builtin {
 		c.Source = r.path(c.Source)

@@ -32,19 +32,26 @@ func (w *walker) compareConstraints(path string, kind schema.TypeSet, old, now *
 		opaque = append(opaque, "uniqueItems", "contains", "minContains", "maxContains", "unevaluatedItems")
 	case schema.Object:
 		w.compareBounds(path, old, now, "minProperties", "maxProperties")
-		opaque = append(opaque, "patternProperties", "propertyNames", "dependentSchemas")
+		opaque = append(opaque, "propertyNames", "dependentSchemas")
 	default:
 	}
 	// Whether one pattern or condition admits all that another does cannot be decided, so any change counts as narrowing.
 	for _, keyword := range opaque {
 		switch was, is := old.Get(keyword), now.Get(keyword); {
-		case tree.Equal(was, is):
+		case tree.Equal(meaning(w.before, keyword, was), meaning(w.after, keyword, is)):
 		case is == nil:
 			w.widened(path, "%s was removed", keyword)
 		default:
 			w.narrowed(path, "%s is now %s", keyword, suggest.Clip(is.String(), 100))
 		}
 	}
+}
+
+// meaning returns a keyword with the definitions it uses in place, and without words.
+func meaning(defs *schema.Defs, keyword string, value *tree.Node) *tree.Node {
+	return schema.Rewrite(defs.Bundle(tree.NewObject().Add(keyword, value), schema.DefaultMaxBytes), func(s *tree.Node) *tree.Node {
+		return s.Without("description", "title", "examples")
+	})
 }
 
 // compareValues compares enums, and reports whether that settles the matter.
@@ -65,8 +72,10 @@ func (w *walker) compareValues(path string, old, now *tree.Node) (settled bool) 
 	case was == nil:
 		w.narrowed(path, "now allows only %s", missing(is, nil))
 	case is == nil:
+		if lost := missing(was, admitted(w.after, now, was)); lost != "" {
+			w.narrowed(path, "no longer allows %s", lost)
+		}
 		w.widened(path, "is no longer limited to a list of values")
-		return false
 	default:
 		if lost := missing(was, is); lost != "" {
 			w.narrowed(path, "no longer allows %s", lost)
@@ -98,6 +107,9 @@ func boundOf(flat *tree.Node, keyword string, sign int) bound {
 	twin := "exclusiveM" + keyword[1:]
 	plain := bound{flat.Get(keyword).Rat(), false, keyword + " " + flat.Get(keyword).String()}
 	exclusive := bound{flat.Get(twin).Rat(), true, twin + " " + flat.Get(twin).String()}
+	if schema.Declared(flat.Get("type"))&^schema.Null == schema.Integer && exclusive.value != nil && exclusive.value.IsInt() {
+		exclusive.value, exclusive.exclusive = exclusive.value.Add(exclusive.value, big.NewRat(int64(sign), 1)), false
+	}
 	switch {
 	case exclusive.tighter(plain, sign):
 		return exclusive

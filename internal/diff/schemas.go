@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolc/toolc/internal/schema"
 	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/validate"
 )
 
 // mostPairs bounds the comparing of one schema, which merged recursive allOfs could make endless.
@@ -89,6 +90,9 @@ func (w *walker) compare(p pair) {
 	if !w.firstVisit(p.old, p.now) {
 		return
 	}
+	if old.Has("anyOf") && !old.Has("oneOf") && now.Has("oneOf") && mayOverlap(w.after, schema.Branches(now)) {
+		w.narrowed(p.path, "must now fit exactly one alternative")
+	}
 	for _, kind := range []schema.TypeSet{schema.String, schema.Number, schema.Boolean, schema.Array, schema.Object} {
 		if (was & is).Has(kind) {
 			w.compareAlternatives(p.path, kind, alternatives(w.before, p.old, kind), alternatives(w.after, p.now, kind))
@@ -105,12 +109,21 @@ func alternatives(defs *schema.Defs, s *tree.Node, kind schema.TypeSet) []*tree.
 		if len(values) == 0 {
 			out = append(out, flat)
 		}
-		listed = append(listed, values...)
+		listed = append(listed, admitted(defs, flat.Without("enum", "const"), values)...)
 	}
 	if listed != nil {
 		out = append(out, tree.NewObject().Add("enum", tree.NewArray(listed...)))
 	}
 	return out
+}
+
+// admitted returns the values that fit a schema.
+func admitted(defs *schema.Defs, s *tree.Node, values []*tree.Node) []*tree.Node {
+	if len(values) == 0 || schema.OnlyAnnotates(s, "type", "format") && !slices.ContainsFunc(values, func(v *tree.Node) bool { return !defs.Types(s).Has(schema.TypeOf(v)) }) {
+		return values
+	}
+	v, err := validate.Compile(defs, s, 0)
+	return slices.DeleteFunc(slices.Clone(values), func(value *tree.Node) bool { return err == nil && v.Check(value) != nil })
 }
 
 func (w *walker) compareAlternatives(path string, kind schema.TypeSet, olds, nows []*tree.Node) {
@@ -124,7 +137,9 @@ func (w *walker) compareAlternatives(path string, kind schema.TypeSet, olds, now
 			w.add(Breaking, path, "the variant %s was removed", variantName(w.before, old))
 			continue
 		}
-		matched[now] = true
+		if matched[now] = true; len(olds) > 1 {
+			w.changed(Reworded, path, "a variant's description", old.Get("description").Str(), now.Get("description").Str())
+		}
 		switch w.compareConstraints(path, kind, old, now); kind {
 		case schema.Object:
 			w.compareObjects(path, old, now)
@@ -138,10 +153,30 @@ func (w *walker) compareAlternatives(path string, kind schema.TypeSet, olds, now
 		}
 	}
 	for _, now := range nows {
-		if !matched[now] {
-			w.widened(path, "the variant %s was added", variantName(w.after, now))
+		if matched[now] {
+			continue
+		}
+		w.widened(path, "the variant %s was added", variantName(w.after, now))
+		for _, name := range olds[0].Get("required").Strings() {
+			if !w.input && !schema.Requires(now, name) && !slices.ContainsFunc(olds, func(old *tree.Node) bool { return !schema.Requires(old, name) }) {
+				w.add(Breaking, path+tree.Pointer(name), "is absent from a new variant")
+			}
 		}
 	}
+}
+
+// mayOverlap reports whether a value could fit two of the branches, for all that their types and tags say.
+func mayOverlap(defs *schema.Defs, branches []*tree.Node) bool {
+	if key, _ := defs.Discriminator(branches); key != "" {
+		return false
+	}
+	var seen schema.TypeSet
+	return slices.ContainsFunc(branches, func(branch *tree.Node) bool {
+		types := defs.Types(branch)
+		overlaps := seen.Has(types) && schema.Values(defs.Flatten(branch)) == nil
+		seen |= types
+		return overlaps
+	})
 }
 
 // likeness says how well a new alternative stands for an old one. It is negative if a tag rules that out.
@@ -155,11 +190,17 @@ func (w *walker) likeness(old, now *tree.Node) int {
 	for _, m := range old.Get("properties").Entries() {
 		counterpart := now.At("properties", m.Key)
 		was, is := schema.Values(w.before.Flatten(m.Value)), schema.Values(w.after.Flatten(counterpart))
-		if len(was) == 1 && len(is) > 0 && !tree.Contains(is, was[0]) {
+		if len(was) > 0 && len(is) > 0 && !slices.ContainsFunc(was, func(v *tree.Node) bool { return tree.Contains(is, v) }) {
 			return -1
 		}
 		if counterpart != nil {
 			score += 4
+		}
+		if counterpart != nil && w.before.Types(m.Value).Has(w.after.Types(counterpart)) {
+			score += 4
+		}
+		if tree.Equal(m.Value, counterpart) {
+			score += 2
 		}
 	}
 	return max(0, score-len(now.Entries())-len(now.Get("properties").Entries()))
@@ -191,7 +232,9 @@ func (w *walker) compareObjects(path string, old, now *tree.Node) {
 		case was == nil && is != nil && !wasRequired && isRequired && w.input:
 			w.add(Breaking, at, "a required argument was added")
 		case was == nil && is != nil && !wasRequired:
-			w.add(Safe, at, "the %s was added", noun)
+			if w.add(Safe, at, "the %s was added", noun); w.input && schema.IsOpen(old) {
+				w.queue = append(w.queue, pair{at, old.Get("additionalProperties"), is})
+			}
 		default:
 			if !wasRequired && isRequired {
 				w.narrowed(at, "is now required")
@@ -208,6 +251,14 @@ func (w *walker) compareObjects(path string, old, now *tree.Node) {
 		w.widened(path, "now allows further properties")
 	case !schema.IsClosed(old):
 		w.queue = append(w.queue, pair{path + "/*", old.Get("additionalProperties"), now.Get("additionalProperties")})
+	}
+	for _, m := range now.Get("patternProperties").Entries() {
+		w.queue = append(w.queue, pair{path + "/*", old.At("patternProperties", m.Key), m.Value})
+	}
+	for _, pattern := range old.Get("patternProperties").Keys() {
+		if now.At("patternProperties", pattern) == nil {
+			w.add(Breaking, path, "the properties that match %s were removed", pattern)
+		}
 	}
 	for _, m := range now.Get("dependentRequired").Entries() {
 		for _, needed := range m.Value.Strings() {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -111,17 +112,21 @@ func (c *comparer) compareTools(old, now *model.Tool) {
 	for _, name := range now.Bound.Get("properties").Keys() {
 		if old.Bound.At("properties", name) == nil {
 			c.add(Breaking, tree.Pointer("input", name), "the program must now supply this bound argument")
+		} else {
+			c.compareSchemas(true, tree.Pointer("input", name), old.Bound.At("properties", name), now.Bound.At("properties", name))
 		}
 	}
 	c.compareSchemas(true, "/input", old.Input, now.Input)
 	c.compareSchemas(true, "/input", bodyRules(old), bodyRules(now))
 	c.compareSchemas(false, "/output", old.ResultSchema(), now.ResultSchema())
+	c.compareParams(old.HTTP, now.HTTP)
 	if len(c.changes) > first {
 		return
 	}
 	// Whatever else differs is small, but the tool must still be named.
 	c.changed(Reworded, "", "what it says it returns", old.Returns, now.Returns)
 	c.changed(Reworded, "", "the title", old.Title, now.Title)
+	c.changed(Reworded, "/input", "the wording", wording(old), wording(now))
 	if !tree.Equal(tree.MustFrom(old.HTTP), tree.MustFrom(now.HTTP)) {
 		c.add(Safe, "", "its arguments are sent in another way")
 	}
@@ -129,6 +134,32 @@ func (c *comparer) compareTools(old, now *model.Tool) {
 		c.add(Safe, "", "its tags, hints, examples or entry in the registry changed")
 	}
 }
+
+func (c *comparer) compareParams(old, now *model.HTTP) {
+	for _, was := range cmp.Or(old, &model.HTTP{}).Params {
+		for _, is := range cmp.Or(now, &model.HTTP{}).Params {
+			if was.Arg == is.Arg {
+				c.changed(Safe, tree.Pointer("input", was.Arg), "where it is sent", string(was.In)+" "+was.WireName(), string(is.In)+" "+is.WireName())
+			}
+		}
+	}
+}
+
+// wording returns all that a model reads in a tool's arguments besides their constraints.
+func wording(t *model.Tool) string {
+	var texts []string
+	schema.Walk(t.InputSchema(), func(s *tree.Node) {
+		for _, keyword := range []string{"description", "title", "examples"} {
+			if text := s.Get(keyword); text != nil {
+				texts = append(texts, cmp.Or(text.Text, text.String()))
+			}
+		}
+	})
+	slices.Sort(texts)
+	return strings.Join(slices.Compact(texts), " | ")
+}
+
+func securityOf(t *model.Tool) []map[string][]string { return cmp.Or(t.HTTP, &model.HTTP{}).Security }
 
 func routeOf(t *model.Tool) string {
 	method, path := t.Route()
@@ -164,12 +195,18 @@ func (c *comparer) compareAccess(old, now *model.Tool) {
 	had, has := schemesOf(old), schemesOf(now)
 	for _, name := range slices.Sorted(maps.Keys(had)) {
 		if scheme, kept := has[name]; kept {
-			c.changed(Breaking, "", "the token URL of "+name, had[name].TokenURL, scheme.TokenURL)
-			if scheme.TokenURL = had[name].TokenURL; scheme != had[name] {
+			c.changed(Breaking, "", "the token URL of "+name, had[name].TokenURL+had[name].UserTokenURL, scheme.TokenURL+scheme.UserTokenURL)
+			if was := had[name]; scheme.Kind != was.Kind || scheme.In != was.In || scheme.Name != was.Name {
 				c.add(Safe, "", "the credential for %s is sent in another way", name)
 			}
-		} else if len(has) > 0 {
-			c.add(Breaking, "", "the security scheme %s is no longer accepted", name)
+		}
+	}
+	for _, held := range securityOf(old) {
+		suffices := func(needed map[string][]string) bool {
+			return !slices.ContainsFunc(slices.Collect(maps.Keys(needed)), func(name string) bool { _, ok := held[name]; return !ok })
+		}
+		if len(has) > 0 && !slices.ContainsFunc(securityOf(now), suffices) {
+			c.add(Breaking, "", "a credential for %s is no longer enough", strings.Join(slices.Sorted(maps.Keys(held)), " and "))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(has)) {
@@ -181,11 +218,9 @@ func (c *comparer) compareAccess(old, now *model.Tool) {
 
 func schemesOf(t *model.Tool) map[string]model.Scheme {
 	schemes := map[string]model.Scheme{}
-	if t.HTTP != nil {
-		for _, alternative := range t.HTTP.Security {
-			for name := range alternative {
-				schemes[name] = t.Catalog.Schemes[name]
-			}
+	for _, alternative := range securityOf(t) {
+		for name := range alternative {
+			schemes[name] = t.Catalog.Schemes[name]
 		}
 	}
 	return schemes

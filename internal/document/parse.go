@@ -62,7 +62,7 @@ func (d *Document) parse(f *file, data []byte) (*tree.Node, error) {
 		duplicates = append(duplicates, Duplicate{key, at(pos)})
 	}}
 	var err error
-	if start[0] == '{' || start[0] == '[' {
+	if start[0] == '{' || start[0] == '[' || strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*") {
 		f.root, err = parseJSON(text, options, func() { duplicates = nil })
 	} else {
 		f.root, err = parseYAML(text, options)

@@ -79,6 +79,10 @@ func yamlError(text string, err error) error {
 		switch {
 		case strings.HasPrefix(current, "<<<<<<< "):
 			line, remedy = number, "resolve the merge conflict"
+		case strings.HasPrefix(current, "```"):
+			line, remedy = number, "remove the Markdown fence"
+		case number <= line && (strings.Contains(current, ":\u00a0") || strings.Contains(current, "-\u00a0")):
+			line, remedy = number, "replace the no-break space with a plain one"
 		case strings.Contains(message, "control characters") && strings.ContainsFunc(current, isYAMLControl):
 			line, remedy = number, "remove the control character"
 		case number >= line-1 && number <= line+1 && strings.ContainsAny(indent, "\t\u00a0"):

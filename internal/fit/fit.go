@@ -15,9 +15,9 @@ import (
 const (
 	// smallest is the least room in which any value has a stand-in.
 	smallest = 8
-	// A member with less room than usefulShare would say nothing, so whole members are dropped instead.
-	usefulShare = 200
-	mostNotes   = 5
+	// An object with more large members than this is a map of records, and some are kept whole.
+	mostShared = 8
+	mostNotes  = 5
 )
 
 // Value returns JSON of at most limit bytes, and what was left out of it, or "".
@@ -115,15 +115,16 @@ func (c *cutter) object(n *tree.Node, room int, path []string) *tree.Node {
 		sizes[i] = c.size(m.Value, room)
 		left -= c.overhead(m.Key)
 	}
-	share := 0
+	share, large := 0, 0
 	for i, size := range slices.Sorted(slices.Values(sizes)) {
 		if share = left / (len(sizes) - i); size > share {
+			large = len(sizes) - i
 			break
 		}
 		left -= size
 	}
 	out := tree.NewObject()
-	if share >= usefulShare || share >= smallest && len(n.Members) <= 16 {
+	if share >= smallest && large <= mostShared {
 		for _, m := range n.Members {
 			out.Add(m.Key, c.fit(m.Value, share, append(path, m.Key)))
 		}
@@ -135,6 +136,9 @@ func (c *cutter) object(n *tree.Node, room int, path []string) *tree.Node {
 			left -= need
 			out.Add(m.Key, m.Value)
 		}
+	}
+	if first := n.Members[0]; len(out.Members) == 0 && left-c.overhead(first.Key) >= smallest {
+		out.Add(first.Key, c.fit(first.Value, left-c.overhead(first.Key), append(path, first.Key)))
 	}
 	c.note(path, "has %d of %d members", len(out.Members), len(n.Members))
 	return out

@@ -29,11 +29,13 @@ const (
 	header = "# Written by toolc generate. Commit it: it keeps names and times steady.\n"
 )
 
-// Lock holds a section for each catalog, by name.
+// Lock holds a section for each generated directory, by its path from the lock.
 type Lock map[string]*Section
 
 // Section is what is remembered about one catalog.
 type Section struct {
+	// Source is the config's source, by which a directory that has moved is recognised.
+	Source string
 	// Files lists what toolc wrote to the generated directory.
 	Files []string
 	Tools []*Entry
@@ -132,6 +134,9 @@ func (p *parser) line(line string) error {
 		p.section.GoNames = map[string]string{}
 		return nil
 	case p.section == nil:
+	case kind == "source" && len(fields) == 2:
+		p.section.Source = fields[1]
+		return nil
 	case kind == "files":
 		p.section.Files = fields[1:]
 		return nil
@@ -204,7 +209,10 @@ func (l Lock) Encode() []byte {
 	out := fmt.Appendf(nil, "%sversion %d\n", header, format)
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		s := l[name]
-		if out = fmt.Appendf(out, "\ncatalog %s\n", quote(name)); len(s.Files) > 0 {
+		if out = fmt.Appendf(out, "\ncatalog %s\n", quote(name)); s.Source != "" {
+			out = fmt.Appendf(out, "source %s\n", quote(s.Source))
+		}
+		if len(s.Files) > 0 {
 			out = fmt.Appendf(out, "files %s\n", strings.Join(s.Files, " "))
 		}
 		for _, e := range slices.SortedFunc(slices.Values(s.Tools), func(a, b *Entry) int { return cmp.Compare(a.Name, b.Name) }) {
@@ -235,4 +243,13 @@ func (s *Section) Latest() time.Time {
 		}
 	}
 	return latest.UTC()
+}
+
+// Moved returns a copy of the section for another directory, in which toolc has written nothing yet.
+func (s *Section) Moved() *Section {
+	moved := &Section{GoNames: maps.Clone(s.GoNames)}
+	for _, e := range s.Tools {
+		moved.Tools = append(moved.Tools, new(*e))
+	}
+	return moved
 }

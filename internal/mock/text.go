@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"regexp"
 	"regexp/syntax"
 	"strconv"
@@ -29,7 +30,7 @@ func (g *generator) text(flat *tree.Node, at place) string {
 		return formatted["byte"]
 	}
 	if text := formatted[flat.Get("format").Str()]; text != "" {
-		return text
+		return varied(text, at.nth, count(flat, "minLength", "maxLength", len(text)))
 	}
 	text := at.name
 	if len(g.Texts) > 0 {
@@ -41,6 +42,21 @@ func (g *generator) text(flat *tree.Node, at place) string {
 	runes := []rune(text)
 	length := count(flat, "minLength", "maxLength", len(runes))
 	return string(runes[:min(length, len(runes))]) + strings.Repeat("x", max(0, length-len(runes)))
+}
+
+// varied returns the nth text of a format, at the wanted length where the format has room for that.
+func varied(text string, nth, length int) string {
+	if strings.Contains(text, "example") {
+		name := "example" + strings.Repeat("x", nth)
+		if room := length - len(text) + len("example"); length != len(text) {
+			name = (strings.Repeat("x", nth) + strings.Repeat("e", max(0, room)))[:max(0, room)]
+		}
+		return strings.Replace(text, "example", cmp.Or(name, "e"), 1)
+	}
+	if at := strings.LastIndexAny(text, "125"); at >= 0 {
+		return text[:at] + strconv.Itoa((int(text[at]-'1')+nth)%9+1) + text[at+1:]
+	}
+	return text
 }
 
 var (
@@ -76,7 +92,7 @@ func (g *generator) spell(out *strings.Builder, re *syntax.Regexp, spare *int, n
 	case syntax.OpCharClass:
 		out.WriteRune(fromClass(re.Rune, nth+g.choose(62)))
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		out.WriteByte('a')
+		out.WriteByte("aA1!"[g.choose(4)])
 	case syntax.OpAlternate:
 		g.spell(out, re.Sub[g.choose(len(re.Sub))], spare, nth)
 	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:

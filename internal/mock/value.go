@@ -76,6 +76,9 @@ func (g *generator) value(s *tree.Node, at place) *tree.Node {
 	if i := slices.IndexFunc(alternatives, func(a *tree.Node) bool { return !g.defs.Types(a).Has(schema.Object) }); i >= 0 && at.depth > roomyDepth/2 {
 		flat = alternatives[i] // the way out of a recursive union
 	}
+	if flat.Has("then", "else") && g.Seed != 0 {
+		flat = g.defs.Flatten(schema.Both(flat.Without("if", "then", "else"), cmp.Or(flat.Get([]string{"then", "else"}[g.choose(2)]), tree.NewObject())))
+	}
 	if own := g.defs.Types(flat) & types &^ schema.Null; own != 0 {
 		types = own
 	}
@@ -141,8 +144,11 @@ func (g *generator) object(flat *tree.Node, at place) *tree.Node {
 	for i := 0; len(out.Members) < least && i < len(properties)+least; i++ {
 		if i < len(properties) {
 			add(properties[i].Key)
+		} else if patterns := flat.Get("patternProperties").Entries(); patterns != nil {
+			name, _ := g.matching(patterns[0].Key, nil, i)
+			out.Set(name, g.value(patterns[0].Value, place{name, at.depth + 1, at.objects + 1, i}))
 		} else {
-			add("key" + strconv.Itoa(i+1))
+			add(g.value(schema.Both(schema.OfType("string"), cmp.Or(flat.Get("propertyNames"), tree.NewObject())), place{name: "key", nth: i}).Text)
 		}
 	}
 	return out
@@ -156,6 +162,9 @@ func (g *generator) array(flat *tree.Node, at place) *tree.Node {
 	out := tree.NewArray()
 	for i := range count(flat, "minItems", "maxItems", want) {
 		s := cmp.Or(flat.At("prefixItems", strconv.Itoa(i)), flat.Get("items"), flat.Get("contains"))
+		if contains := flat.Get("contains"); contains != nil && i < count(flat, "minContains", "", 1) {
+			s = schema.Both(s, contains)
+		}
 		out.Items = append(out.Items, g.value(s, place{at.name, at.depth + 1, at.objects, i}))
 	}
 	return out

@@ -142,4 +142,6 @@ type Scheme struct {
 	Name string `json:"name,omitempty"`
 	// TokenURL is where OAuth2 client credentials are exchanged for a token.
 	TokenURL string `json:"tokenUrl,omitempty"`
+	// UserTokenURL is that of a flow which needs a user. toolc does not run it, but diff must see it change.
+	UserTokenURL string `json:"userTokenUrl,omitempty"`
 }

@@ -113,3 +113,6 @@ func hash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:3])
 }
+
+// ID returns the registry id that a name has if no other tool is in the way.
+func ID(name string) string { return Kebab.fit(asciiWords(name), nil) }

@@ -28,6 +28,9 @@ func (n *Normalizer) keyword(out, source *tree.Node, m tree.Member, at position)
 	case "type":
 		n.types(out, value)
 	case "description", "title", "format", "contentEncoding", "contentMediaType":
+		if n.dialect == Strict && !n.expect(m, tree.String) {
+			return
+		}
 		if text := strings.TrimSpace(value.Text); value.IsScalar() && text != "" {
 			if text != value.Text || !value.Is(tree.String) {
 				value = tree.NewString(text)

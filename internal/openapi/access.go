@@ -84,6 +84,9 @@ func (r *reader) readSchemes() {
 			r.doc.Warn(m.Value, "toolc cannot present the security scheme %q; supply its credential with a header or your own http.Client", m.Key)
 			continue
 		}
+		if scheme.TokenURL == "" {
+			scheme.UserTokenURL = cmp.Or(source.At("flows", "authorizationCode", "tokenUrl"), source.At("flows", "password", "tokenUrl"), source.Get("tokenUrl")).Str()
+		}
 		r.schemes[m.Key] = scheme
 	}
 }

@@ -43,7 +43,7 @@ func Compile(source string, timeout time.Duration) (*Pattern, error) {
 // CompileFlags always uses the backtracking engine. flags holds any of i, m and s.
 func CompileFlags(source, flags string, timeout time.Duration) (*Pattern, error) {
 	options := regexp2.RegexOptions(regexp2.ECMAScript)
-	for flag, option := range map[string]regexp2.RegexOptions{"i": regexp2.IgnoreCase, "m": regexp2.Multiline, "s": regexp2.Singleline} {
+	for flag, option := range map[string]regexp2.RegexOptions{"i": regexp2.IgnoreCase, "s": regexp2.Singleline} {
 		if strings.Contains(flags, flag) {
 			options |= option
 		}
@@ -51,7 +51,7 @@ func CompileFlags(source, flags string, timeout time.Duration) (*Pattern, error)
 	if strings.Contains(source, `\p{`) || strings.Contains(source, `\P{`) {
 		options |= regexp2.Unicode
 	}
-	re, err := regexp2.Compile(source, options)
+	re, err := regexp2.Compile(forBacktracker(source, flags), options)
 	if err != nil {
 		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
 		return nil, errors.New(reason)

@@ -55,6 +55,9 @@ func (sel Selection) Apply(value *tree.Node) *tree.Node {
 	})
 }
 
+// deepestArrays stops at an array that is its own item.
+const deepestArrays = 8
+
 // Narrow returns the schema of what sel.Apply gives for the values of s.
 func (d *Defs) Narrow(s *tree.Node, sel Selection) *tree.Node { return d.narrow(s, sel, 0) }
 
@@ -62,7 +65,6 @@ func (d *Defs) narrow(s *tree.Node, sel Selection, arrays int) *tree.Node {
 	if len(sel) == 0 || s == nil {
 		return s
 	}
-	const deepestArrays = 8 // an array can be its own item
 	out := d.Outline(s).Add("description", d.Flatten(s).Get("description"))
 	if items := d.Part(s, tree.Array, ""); items != nil && arrays < deepestArrays {
 		out.Add("items", d.narrow(items, sel, arrays+1))
@@ -79,4 +81,16 @@ func (d *Defs) narrow(s *tree.Node, sel Selection, arrays int) *tree.Node {
 		out.Add("properties", properties)
 	}
 	return out
+}
+
+// ThroughArrays returns a schema for what a selection meets in a value of s: the value, or the items of its arrays.
+func (d *Defs) ThroughArrays(s *tree.Node) *tree.Node {
+	var met []*tree.Node
+	for depth := 0; s != nil && depth < deepestArrays; depth++ {
+		met, s = append(met, s), d.Part(s, tree.Array, "")
+	}
+	if len(met) == 0 {
+		return nil
+	}
+	return tree.NewObject().Add("anyOf", tree.NewArray(met...))
 }

@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,9 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
+
+	// call knows the secrets that nothing taken from the answer may hold.
+	call *call
 }
 
 // SetupError means that a call cannot be sent as the client is configured.
@@ -139,8 +143,11 @@ func (c *Client) Send(ctx context.Context, tool *model.Tool, request *wire.Reque
 type call struct {
 	request *http.Request
 	// private names the headers that must not leave the request's origin.
-	private []string
-	secrets []string
+	private      []string
+	privateQuery url.Values
+	secrets      []string
+	// spellings matches the secrets. It is made when first needed.
+	spellings *regexp.Regexp
 }
 
 func (c *Client) prepare(ctx context.Context, tool *model.Tool, request *wire.Request, token tokenSource) (*call, error) {
@@ -201,7 +208,7 @@ func (c *Client) exchange(call *call) (*Response, error) {
 		defer response.Body.Close()
 		var body []byte
 		if body, err = c.read(response); err == nil {
-			return &Response{response.StatusCode, response.Header, body}, nil
+			return &Response{response.StatusCode, response.Header, body, call}, nil
 		}
 	}
 	if inURL, ok := errors.AsType[*url.Error](err); ok {
@@ -255,7 +262,7 @@ func waitToRetry(ctx context.Context, response *Response, attempt int) bool {
 		return false
 	}
 	wait := response.RetryAfter()
-	if response.Header.Get("Retry-After") == "" {
+	if wait == 0 && response.Header.Get("Retry-After") != "0" {
 		wait = firstBackoff << min(attempt, 5)
 		wait = wait/2 + rand.N(wait/2)
 	}
@@ -278,8 +285,8 @@ func (r *Response) RetryAfter() time.Duration {
 	if value == "" {
 		return 0
 	}
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, 1<<31) * float64(time.Second))
 	}
 	if when, err := http.ParseTime(value); err == nil {
 		return max(0, time.Until(when).Round(time.Second))

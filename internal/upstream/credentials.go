@@ -3,7 +3,6 @@ package upstream
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,15 +12,8 @@ import (
 
 	"github.com/toolc/toolc/internal/model"
 	"github.com/toolc/toolc/internal/suggest"
-	"github.com/toolc/toolc/internal/tree"
 	"github.com/toolc/toolc/internal/wire"
 )
-
-// Mask stands where a secret was.
-const Mask = "***"
-
-// shortestSecret keeps a header such as "X-Version: 2" from blanking every 2 in an error.
-const shortestSecret = 4
 
 type credentialKey struct{ catalog, scheme string }
 
@@ -102,6 +94,7 @@ func (c *Client) authorize(out *call, tool *model.Tool, server string, token tok
 			}
 			r.Header.Set("Authorization", word+secret)
 		case scheme.In == model.InQuery:
+			out.privateQuery.Add(scheme.Name, secret)
 			r.URL.RawQuery = joinQuery(withoutParam(r.URL.RawQuery, scheme.Name), url.QueryEscape(scheme.Name)+"="+url.QueryEscape(secret))
 		case scheme.In == model.InCookie:
 			wire.AddCookie(r.Header, scheme.Name+"="+strings.ReplaceAll(secret, ";", "%3B"))
@@ -147,7 +140,11 @@ func (c *call) adopt(header http.Header, serverQuery string) {
 		}
 		if name != "Accept" && name != "Content-Type" && name != "User-Agent" && name != "Accept-Language" {
 			c.private = append(c.private, name)
-			c.keep(values...)
+			for _, value := range values {
+				if secretHeader.MatchString(name) || len(value) >= shortestKey {
+					c.keep(value)
+				}
+			}
 		}
 	}
 	if user := c.request.URL.User; user != nil {
@@ -156,45 +153,8 @@ func (c *call) adopt(header http.Header, serverQuery string) {
 		c.request.SetBasicAuth(user.Username(), password)
 		c.keep(user.Username()+":"+password, c.request.Header.Get("Authorization"))
 	}
-	query, _ := url.ParseQuery(serverQuery)
-	for _, values := range query {
+	c.privateQuery, _ = url.ParseQuery(serverQuery)
+	for _, values := range c.privateQuery {
 		c.keep(values...)
 	}
-}
-
-// keep records secrets, and the token or password inside each, in every spelling an upstream may echo.
-func (c *call) keep(secrets ...string) {
-	for _, secret := range secrets {
-		forms := []string{secret, base64.StdEncoding.EncodeToString([]byte(secret))}
-		if at := strings.IndexAny(secret, " :="); at >= 0 {
-			forms = append(forms, cmp.Or(secret[at+1:], secret[:at]))
-		}
-		for _, form := range forms {
-			if len(form) >= shortestSecret && len(secret) >= shortestSecret {
-				quoted := tree.NewString(form).String()
-				quoted = quoted[1 : len(quoted)-1]
-				c.secrets = append(c.secrets, form, url.QueryEscape(form), url.PathEscape(form), quoted, strings.ReplaceAll(quoted, "/", `\/`))
-			}
-		}
-	}
-}
-
-func (c *call) redact(text string) string {
-	longestFirst := slices.SortedFunc(slices.Values(c.secrets), func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range longestFirst {
-		text = strings.ReplaceAll(text, secret, Mask)
-	}
-	return text
-}
-
-// withhold takes every credential out of a request that a redirect sends to another origin.
-func (c *call) withhold(next *http.Request) {
-	for _, name := range c.private {
-		next.Header.Del(name)
-	}
-	next.URL.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(next.URL.RawQuery, "&"), func(pair string) bool {
-		_, value, _ := strings.Cut(pair, "=")
-		decoded, _ := url.QueryUnescape(value)
-		return c.redact(value) != value || c.redact(decoded) != decoded
-	}), "&")
 }

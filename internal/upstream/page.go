@@ -12,13 +12,15 @@ import (
 )
 
 var (
-	link     = regexp.MustCompile(`<([^>]*)>((?:[^<"]|"[^"]*")*)`)
-	relation = regexp.MustCompile(`(?i);\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))`)
+	link      = regexp.MustCompile(`<([^>]*)>((?:[^<"]|"[^"]*")*)`)
+	linkParam = regexp.MustCompile(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^\s;,]+))`)
+	// A link that changes only the size of a page keeps its real cursor where the tool has no argument.
+	pageSize = regexp.MustCompile(`(?i)^(per_?page|page_?size|size|limit|count|max_?results|top)$`)
 )
 
 // NextPage returns the arguments that fetch the page which the answer's Link
 // header calls next, or nil. Only the tool's own visible query arguments are
-// read from the link, so no credential in it can come along.
+// read from the link, and none that holds a credential.
 func (r *Response) NextPage(tool *model.Tool, args *tree.Node) *tree.Node {
 	query := r.nextQuery()
 	if query == nil {
@@ -36,9 +38,9 @@ func (r *Response) NextPage(tool *model.Tool, args *tree.Node) *tree.Node {
 		if p.In != model.InQuery || s == nil {
 			continue
 		}
-		if value := fromQuery(tool.Catalog.Defs, s, p, query); value != nil && !tree.Equal(value, args.Get(p.Arg)) {
+		if value := fromQuery(tool.Catalog.Defs, s, p, query); value != nil && !tree.Equal(value, args.Get(p.Arg)) && !r.call.reveals(value.String()) {
 			next.Set(p.Arg, value)
-			moved = true
+			moved = moved || !pageSize.MatchString(p.Arg)
 		}
 	}
 	if !moved {
@@ -49,11 +51,10 @@ func (r *Response) NextPage(tool *model.Tool, args *tree.Node) *tree.Node {
 
 func (r *Response) nextQuery() url.Values {
 	for _, m := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
-		rel := relation.FindStringSubmatch(m[2])
-		if rel == nil || !slices.Contains(strings.Fields(strings.ToLower(rel[1]+rel[2])), "next") {
-			continue
-		}
-		if u, err := url.Parse(m[1]); err == nil {
+		isNext := slices.ContainsFunc(linkParam.FindAllStringSubmatch(strings.ToLower(m[2]), -1), func(param []string) bool {
+			return param[1] == "rel" && slices.Contains(strings.Fields(param[2]+param[3]), "next")
+		})
+		if u, err := url.Parse(strings.ReplaceAll(m[1], ";", "%3B")); err == nil && isNext {
 			return u.Query()
 		}
 	}

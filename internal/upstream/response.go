@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -66,7 +67,7 @@ func (r *Response) Value(expected model.Answer) json.RawMessage {
 	if IsJSON(media) && json.Valid(r.Body) && utf8.Valid(r.Body) {
 		return bytes.TrimSpace(r.Body)
 	}
-	labelled := IsJSON(media) || IsText(media)
+	labelled := (IsJSON(media) || IsText(media)) && r.isDecodable()
 	if labelled || utf8.Valid(r.Body) && bytes.IndexByte(r.Body, 0) < 0 {
 		text := r.text()
 		value := []byte(strings.TrimSpace(text))
@@ -87,10 +88,19 @@ func BinaryValue(media string, content []byte) json.RawMessage {
 		Add("base64", tree.NewString(base64.StdEncoding.EncodeToString(content))).JSON()
 }
 
+func (r *Response) charset() string {
+	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	return strings.ToLower(params["charset"])
+}
+
+// isDecodable is false for text in a charset such as Shift_JIS, which is passed on as bytes so that nothing is lost.
+func (r *Response) isDecodable() bool {
+	return slices.Contains([]string{"", "utf-8", "utf8", "utf-16", "utf-16le", "utf-16be", "us-ascii", "iso-8859-1", "latin1", "windows-1252"}, r.charset())
+}
+
 // text returns the body in UTF-8.
 func (r *Response) text() string {
-	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	if strings.HasPrefix(strings.ToLower(params["charset"]), "utf-16") || bytes.HasPrefix(r.Body, []byte("\xff\xfe")) || bytes.HasPrefix(r.Body, []byte("\xfe\xff")) {
+	if strings.HasPrefix(r.charset(), "utf-16") || bytes.HasPrefix(r.Body, []byte("\xff\xfe")) || bytes.HasPrefix(r.Body, []byte("\xfe\xff")) {
 		text, _ := charset.Decode(r.Body)
 		return text
 	}
@@ -102,7 +112,7 @@ func (r *Response) text() string {
 func (r *Response) Explanation() string {
 	switch {
 	case r.Status/100 == 3 && r.Header.Get("Location") != "":
-		location, _, _ := strings.Cut(r.Header.Get("Location"), "?")
+		location, _, _ := strings.Cut(r.call.redact(r.Header.Get("Location")), "?")
 		return "the request was not repeated at " + suggest.Clip(location, 200) + "; if the API has moved, change the base URL"
 	case len(bytes.TrimSpace(r.Body)) == 0:
 		return cmp.Or(http.StatusText(r.Status), "no explanation")

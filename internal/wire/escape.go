@@ -42,9 +42,9 @@ func escapeOnce(text, keep string) string {
 
 func escapeQuery(text string) string { return escape(text, "") }
 
-// escapeReserved serves allowReserved. It still encodes "&", "#" and "+", with
+// escapeReserved serves allowReserved. It still encodes "&", ";", "#" and "+", with
 // which a value could add a parameter, end the query or change its own meaning.
-func escapeReserved(text string) string { return escapeOnce(text, ":/?[]@!$'()*,;=") }
+func escapeReserved(text string) string { return escapeOnce(text, ":/?[]@!$'()*,=") }
 
 func escapeLiteralPath(text string) string { return escapeOnce(text, "/:@!$&'()*+,;=") }
 

@@ -116,7 +116,9 @@ func pairs(slot model.Slot, value *tree.Node, esc func(string) string) []string 
 		}
 	default:
 		for _, part := range parts {
-			w.pairs = append(w.pairs, pairs(formSlot(part.Key, part.Value), part.Value, esc)...)
+			member := formSlot(part.Key, part.Value)
+			member.AllowReserved = slot.AllowReserved
+			w.pairs = append(w.pairs, pairs(member, part.Value, esc)...)
 		}
 	}
 	return w.pairs

@@ -47,16 +47,12 @@ func Add(server *mcp.Server, set *toolc.Set) {
 
 // Serve speaks MCP on a pair of streams, such as stdin and stdout, until the input or the context ends.
 func Serve(ctx context.Context, set *toolc.Set, in io.Reader, out io.Writer) error {
-	err := newServer(set).Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	err := newServer(set).Run(ctx, newStream(in, out))
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil
 	}
 	return err
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // Handler speaks MCP over Streamable HTTP. It keeps no sessions, and it checks
 // neither Host nor tokens: give it to serve.Config.MCP, or guard it yourself.
@@ -138,6 +134,7 @@ func list(ctx context.Context, method string, request *mcp.ListToolsRequest, nex
 func render(result *toolc.Result, err error) *mcp.CallToolResult {
 	if err != nil {
 		object, _ := tree.Marshal(err)
+		object = (&toolc.Result{Value: object}).ForModel().Value
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: string(object)}}}
 	}
 	result = result.ForModel()

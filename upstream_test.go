@@ -64,7 +64,7 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 	for _, base := range []string{url, broken} {
 		set := testkit.Set(t, apiSpec, withKeys(base)...)
 		_, err := set.Call(t.Context(), "list", nil)
-		if text := fmt.Sprint(testkit.Failure(t, err, toolc.CodeUpstreamFailed), errors.Unwrap(err)); strings.Contains(text, "s3cr3t") {
+		if text := fmt.Sprint(testkit.Failure(t, err, toolc.CodeUpstreamFailed).Detail, errors.Unwrap(err)); strings.Contains(text, "s3cr3t") {
 			t.Error(text)
 		}
 		if strings.Contains(string(set.List()[0].InputSchema()), `"key"`) {

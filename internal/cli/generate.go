@@ -103,7 +103,7 @@ func (a *app) plan(command *cobra.Command, flags *generateFlags, args []string) 
 	// The lock goes last: a run that is killed before then is simply done again.
 	changes, err := output.Compare(lockPath, locked.Encode())
 	p.changes = append(p.changes, changes...)
-	return p, cmp.Or(err, command.Context().Err())
+	return p, err
 }
 
 func (f *generateFlags) catalogs(command *cobra.Command, args []string) (specs []*config.Catalog, lockPath string, err error) {

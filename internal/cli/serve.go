@@ -9,7 +9,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -87,6 +89,9 @@ func (a *app) serveCommand() *cobra.Command {
 			if err != nil {
 				return usagef("%v; choose another --addr", err)
 			}
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			context.AfterFunc(ctx, stop) // a second signal ends the program at once
 			fmt.Fprintf(a.stderr, "serving %s at http://%s\n", suggest.Count(len(tools), "tool"), listener.Addr())
 			if made {
 				fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", settings.Token)
@@ -95,7 +100,7 @@ func (a *app) serveCommand() *cobra.Command {
 			for _, t := range tools {
 				longest = max(longest, t.Timeout())
 			}
-			return serveUntilDone(command.Context(), listener, handler, longest+2*flags.bench.Latency, settings.Logger)
+			return serveUntilDone(ctx, listener, handler, longest+2*flags.bench.Latency, settings.Logger)
 		},
 	}
 	flags.register(command)

@@ -125,11 +125,12 @@ func (c *compiler) choose(all []*candidate) (selected []*candidate, basis string
 	for _, o := range all {
 		// Naming a tool outright overrules a spec that withholds it.
 		named := slices.ContainsFunc(c.spec.Include.Names, func(w config.Word) bool { return slices.Contains(c.aliases(o), w.Text) })
-		if o.Withheld && !named {
+		switch {
+		case o.Withheld && !named:
 			withheld++
-		} else if configured.Keeps(o.Tool) && hinted.Keeps(o.Tool) {
+		case configured.Keeps(o.Tool) && hinted.Keeps(o.Tool):
 			selected = append(selected, o)
-		} else if o.changes != nil {
+		case o.changes != nil:
 			c.complete(o) // so that a mistake in its entry shows now, not when it is let in
 		}
 	}

@@ -3,11 +3,11 @@ package dialect
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/toolc/toolc/internal/model"
 	"github.com/toolc/toolc/internal/schema"
 	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/words"
 )
 
 // OpenAI's limits on one strict schema.
@@ -176,6 +176,8 @@ func isParameter(t *model.Tool, argument string) bool {
 	return t.HTTP != nil && slices.ContainsFunc(t.HTTP.Params, func(p model.Param) bool { return p.Arg == argument })
 }
 
+var strictFormats = words.Set("date-time time date duration email hostname ipv4 ipv6 uuid")
+
 // intricate finds what constrained decoding does not support in a pattern.
 var intricate = regexp.MustCompile(`\(\?<?[=!]|\\[1-9bBkpP]|\{\d*,?\d{3,}`)
 
@@ -185,7 +187,7 @@ func (s *strictener) allows(keyword string, value *tree.Node) bool {
 	case "type", "description", "enum":
 		return true
 	case "format":
-		return strings.Contains(" date-time time date duration email hostname ipv4 ipv6 uuid ", " "+value.Text+" ") || forAnthropic && value.Text == "uri"
+		return strictFormats[value.Text] || forAnthropic && value.Text == "uri"
 	case "pattern":
 		return !intricate.MatchString(value.Text)
 	case "default":

@@ -9,13 +9,19 @@ import (
 	"github.com/toolc/toolc/internal/tree"
 )
 
-// properties returns what an object can hold: its own properties, those of its
-// union's branches, and those that it only requires.
+// properties returns what an object can hold: its own properties, those that
+// its unions and conditions add, and those that it only requires.
 func (t *typer) properties(flat *tree.Node) []tree.Member {
 	all := tree.NewObject()
 	all.Members = slices.Clone(flat.Get("properties").Entries())
-	if schema.Branches(flat) != nil {
-		union := tree.NewObject().Add("anyOf", tree.NewArray(schema.Branches(flat)...))
+	union := tree.NewArray()
+	schema.Each(flat, func(keyword, _ string, sub *tree.Node) {
+		if schema.InPlace(keyword) && keyword != "not" && keyword != "if" {
+			union.Items = append(union.Items, sub)
+		}
+	})
+	if len(union.Items) > 0 {
+		union = tree.NewObject().Add("anyOf", union)
 		for _, alternative := range t.defs.Alternatives(union) {
 			for _, name := range alternative.Get("properties").Keys() {
 				if own := all.Get(name); own == nil || t.defs.Types(own) == schema.AnyType {

@@ -153,9 +153,11 @@ func (t *typer) decider(s *tree.Node) (def string, inner *tree.Node) {
 	default:
 		return "", nil
 	}
-	if properties := own.Get("properties"); properties != nil {
-		inherited := t.defs.Flatten(inner).Get("properties")
-		if slices.ContainsFunc(properties.Members, func(m tree.Member) bool { return !inherited.Has(m.Key) }) {
+	if names := slices.Concat(own.Get("properties").Keys(), t.defs.Flatten(s).Get("required").Strings()); names != nil {
+		inherited := t.defs.Flatten(inner)
+		if slices.ContainsFunc(names, func(name string) bool {
+			return inherited.At("properties", name) == nil && (own.At("properties", name) != nil || inherited.Has("properties") && !schema.Requires(inherited, name))
+		}) {
 			return "", nil
 		}
 	}

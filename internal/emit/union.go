@@ -14,7 +14,8 @@ import (
 // union returns the type of a schema whose values take several shapes, or nil if one struct or slice holds them all.
 func (t *typer) union(flat *tree.Node, types schema.TypeSet, at home, named bool, remember func(*goType)) *goType {
 	branches := t.variants(flat, types)
-	if len(branches) < 2 {
+	// A second union or a condition can add properties that no one variant has.
+	if len(branches) < 2 || types == schema.Object && flat.Has("allOf", "then", "else", "dependentSchemas") {
 		return nil
 	}
 	choosers, tags := t.choosers(branches, types)

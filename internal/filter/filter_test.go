@@ -35,7 +35,7 @@ func TestHints(t *testing.T) {
 		}
 	}
 	for hint, want := range map[string]string{
-		"read-onyl": `did you mean "read-only"?`, "/user": "no path starts with", "people except": "nothing follows", "except sales, read-only": "put it first", "read": "means nothing",
+		"raed-only": `did you mean "read-only"?`, "/user": "no path starts with", "people except": "nothing follows", "except sales, read-only": "put it first", "read": "means nothing",
 	} {
 		if _, err := filter.FromHint(hint, tools); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), `"Back Office"`) {
 			t.Errorf("%q: got %v, want %s and the tags", hint, err, want)

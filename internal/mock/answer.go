@@ -9,8 +9,12 @@ import (
 	"github.com/toolc/toolc/internal/validate"
 )
 
-// attempts is how many values are tried for a schema before the first one has to do.
-const attempts = 24
+const (
+	// attempts is how many values are tried for a schema before the first one has to do.
+	attempts = 24
+	// A value larger than hopeless was cut short by a schema that requires ever more, as every other would be.
+	hopeless = 100 << 10
+)
 
 // Answer returns the value that a mocked call of the tool gives. It is always
 // the same: the source's example if that fits, and otherwise one made from the schema.
@@ -49,8 +53,12 @@ func Answer(t *model.Tool) *tree.Node {
 	first := Style{Examples: true, OptionalDepth: 3}
 	for attempt := range attempts {
 		style := Style{Examples: attempt == 0, OptionalDepth: max(0, 3-attempt/3), Seed: uint64(max(0, attempt-1))}
-		if value := Value(defs, s, style); fits(value) {
+		value := Value(defs, s, style)
+		if fits(value) {
 			return value
+		}
+		if value.SizeUpTo(hopeless) > hopeless {
+			break
 		}
 	}
 	return Value(defs, s, first)

@@ -15,7 +15,7 @@ const (
 	// Past these, only what a schema requires is made, and past twice the depth, nothing.
 	roomyDepth = 12
 	roomyNodes = 2000
-	mostNodes  = 50_000
+	mostNodes  = 20_000
 	longest    = 4096
 )
 

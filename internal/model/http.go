@@ -73,6 +73,8 @@ type Slot struct {
 	Style         Style  `json:"style,omitempty"`
 	Explode       bool   `json:"explode,omitempty"`
 	AllowReserved bool   `json:"allowReserved,omitempty"`
+	// ItemStyle joins the inner lists of Swagger's list of lists.
+	ItemStyle Style `json:"itemStyle,omitempty"`
 }
 
 // WireName returns the name that the upstream knows.
@@ -110,6 +112,8 @@ type Body struct {
 	Always bool `json:"always,omitempty"`
 	// Fields lists the properties that are renamed, are files, or have an encoding of their own.
 	Fields []Field `json:"fields,omitempty"`
+	// OnlyFiles is set for a multipart body whose every member, of any name, is a file.
+	OnlyFiles bool `json:"onlyFiles,omitempty"`
 	// Rules holds the constraints on a merged body that the flat arguments cannot state.
 	Rules *tree.Node `json:"rules,omitempty"`
 }
@@ -121,6 +125,8 @@ type Field struct {
 	// File means that the value, or each item of it, is base64 of a file's content.
 	File        bool   `json:"file,omitempty"`
 	FilenameArg string `json:"filenameArg,omitempty"`
+	// Default is sent for a required form parameter of Swagger's that the caller leaves out.
+	Default *tree.Node `json:"default,omitempty"`
 }
 
 // SchemeKind is how a credential is presented.

@@ -50,10 +50,28 @@ func (n *Normalizer) convert(source *tree.Node, at position) *tree.Node {
 			n.compose(out, source, at)
 		}
 	}
-	if source.Get("nullable").IsTrue() || source.Get("x-nullable").IsTrue() {
+	if n.admitsNull(source) {
 		return schema.OrNull(out)
 	}
 	return out
+}
+
+func isNullable(source *tree.Node) bool {
+	return source.Get("nullable").IsTrue() || source.Get("x-nullable").IsTrue()
+}
+
+// admitsNull reports whether the author means null to be allowed where the other keywords would refuse it.
+func (n *Normalizer) admitsNull(source *tree.Node) bool {
+	nullBranches := 0
+	for _, branch := range source.Get("oneOf").List() {
+		if isNullable(branch) || isNullable(n.target(branch)) {
+			nullBranches++
+		}
+	}
+	return isNullable(source) || nullBranches > 1 || source.Has("type") && tree.Contains(source.Get("enum").List(), tree.NewNull()) ||
+		slices.ContainsFunc(source.Get("allOf").List(), func(part *tree.Node) bool {
+			return isNullable(part) && schema.OnlyAnnotates(part, "nullable", "x-nullable", "example")
+		})
 }
 
 // subschemas converts the keywords that hold schemas, other than allOf.
@@ -84,7 +102,10 @@ func (n *Normalizer) subschemas(out, source *tree.Node, m tree.Member, at positi
 		converted := tree.NewObject()
 		for _, member := range value.Members {
 			if m.Key == "patternProperties" {
-				if member.Key = n.pattern(member.Key, member.Value); member.Key == "" || converted.Has(member.Key) {
+				if member.Key = n.pattern(member.Key, member.Value); member.Key == "" {
+					member.Key, member.Value = "^", nil // the names it stood for must not be refused
+				}
+				if converted.Has(member.Key) {
 					continue
 				}
 			}

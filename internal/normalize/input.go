@@ -10,13 +10,24 @@ import (
 // ForInput returns a normal schema without its readOnly properties, at every
 // depth. A definition that has some gets a twin called NAME.input; the others are shared.
 func (n *Normalizer) ForInput(s *tree.Node) *tree.Node {
-	var queue []string
-	s = n.writable(s, nil, &queue)
-	for ; len(queue) > 0; queue = queue[1:] {
-		twin := n.writable(n.defs[queue[0]], nil, &queue)
-		n.defs[n.inputNames[queue[0]]] = twin
+	w := writer{Normalizer: n}
+	s = w.writable(s, nil)
+	for i := 0; i < len(w.queue); i++ {
+		w.inlined = 0
+		n.defs[n.inputNames[w.queue[i]]] = w.writable(n.defs[w.queue[i]], nil)
 	}
 	return s
+}
+
+// mostInlined bounds how many definitions one schema has written out, as each may bring more.
+const mostInlined = 32
+
+// writer does the work of one ForInput.
+type writer struct {
+	*Normalizer
+	// queue holds the definitions whose twins are wanted.
+	queue   []string
+	inlined int
 }
 
 func (n *Normalizer) isReadOnly(property *tree.Node) bool {
@@ -45,17 +56,23 @@ func (n *Normalizer) readOnlyNames(s *tree.Node) []string {
 	return names
 }
 
-// writable does the work of ForInput. dropped names the properties that a
+// writable returns s for input. dropped names the properties that a
 // schema around s, for the same value, marks readOnly.
-func (n *Normalizer) writable(s *tree.Node, dropped []string, queue *[]string) *tree.Node {
+func (w *writer) writable(s *tree.Node, dropped []string) *tree.Node {
+	n := w.Normalizer
+	// Without its discriminator, a value may fit several branches.
+	if key, _ := n.Defs.Discriminator(s.Get("oneOf").List()); key != "" && !s.Has("anyOf") && slices.Contains(n.readOnlyNames(s.At("oneOf", "0")), key) {
+		s = s.Without("oneOf").Add("anyOf", s.Get("oneOf"))
+	}
 	dropped = slices.Concat(dropped, n.readOnlyNames(s))
-	if name := schema.RefName(s); name != "" && n.stillRequires(name, dropped) {
+	if name := schema.RefName(s); name != "" && w.inlined < mostInlined && n.stillHas(name, dropped) {
+		w.inlined++
 		// The definition cannot know what its neighbour marks readOnly, so it is written out.
 		s = s.Without("$ref").Set("allOf", tree.NewArray(append([]*tree.Node{n.defs[name]}, s.Get("allOf").List()...)...))
 	} else if n.hasReadOnly[name] {
 		if n.inputNames[name] == "" {
 			n.inputNames[name] = n.claim(name+".input", "")
-			n.Names, *queue = append(n.Names, n.inputNames[name]), append(*queue, name)
+			n.Names, w.queue = append(n.Names, n.inputNames[name]), append(w.queue, name)
 		}
 		s = s.With("$ref", tree.NewString(schema.RefPrefix+n.inputNames[name]))
 	}
@@ -79,19 +96,19 @@ func (n *Normalizer) writable(s *tree.Node, dropped []string, queue *[]string) *
 	})
 	return schema.Map(s, func(keyword string, sub *tree.Node) *tree.Node {
 		if keyword == "allOf" || keyword == "anyOf" || keyword == "oneOf" {
-			return n.writable(sub, dropped, queue)
+			return w.writable(sub, dropped)
 		}
-		return n.writable(sub, nil, queue)
+		return w.writable(sub, nil)
 	})
 }
 
-// stillRequires reports whether a definition requires a dropped property that it does not mark readOnly itself.
-func (n *Normalizer) stillRequires(name string, dropped []string) bool {
+// stillHas reports whether a definition lists or requires a dropped property that it does not mark readOnly itself.
+func (n *Normalizer) stillHas(name string, dropped []string) bool {
 	if len(dropped) == 0 {
 		return false
 	}
 	flat := n.Defs.Flatten(n.defs[name])
 	return slices.ContainsFunc(dropped, func(property string) bool {
-		return schema.Requires(flat, property) && !n.isReadOnly(flat.At("properties", property))
+		return (schema.Requires(flat, property) || flat.At("properties", property) != nil) && !n.isReadOnly(flat.At("properties", property))
 	})
 }

@@ -80,7 +80,9 @@ func parameterNames(parameters []*parameter) []string {
 	names := make([]string, len(parameters))
 	for i, p := range parameters {
 		if names[i] = name(p); uses[names[i]] > 1 && p.In != model.InPath {
-			names[i] += "_" + string(p.In)
+			if names[i] += "_" + string(p.In); uses[names[i]] > 0 {
+				names[i] += "_2" // a parameter that really has that name keeps it
+			}
 		}
 	}
 	return names
@@ -118,7 +120,7 @@ func (r *reader) mergeable(b *body, parameters []*parameter, parameterArguments 
 		return nil
 	}
 	properties := flat.Get("properties")
-	if len(properties.Entries()) == 0 && !schema.IsClosed(flat) {
+	if len(properties.Entries()) == 0 && !schema.IsClosed(flat) && !b.listed {
 		return nil // an object that lists nothing is free-form
 	}
 	if properties == nil {
@@ -195,8 +197,9 @@ func merge(in *input, plan *model.Body, flat *tree.Node, names []string, optiona
 
 	for _, m := range flat.Members {
 		switch m.Key {
-		case "minProperties", "maxProperties", "not", "if", "then", "else", "dependentSchemas", "allOf", "enum", "const":
-			if alone && !optional && (m.Key == "minProperties" || m.Key == "maxProperties") && len(plan.Fields) == 0 {
+		case "minProperties", "maxProperties", "not", "if", "then", "else", "dependentSchemas", "propertyNames", "allOf", "enum", "const":
+			// Where the arguments are just the body, its rules are theirs, but for those that no client takes at the root.
+			if alone && !optional && len(plan.Fields) == 0 && m.Key != "allOf" && m.Key != "enum" && m.Key != "const" {
 				in.rest = append(in.rest, m)
 			} else {
 				plan.Rules = cmp.Or(plan.Rules, tree.NewObject()).Add(m.Key, m.Value)

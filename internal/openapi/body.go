@@ -28,6 +28,8 @@ type body struct {
 	plan        *model.Body
 	schema      *tree.Node
 	description string
+	// listed is set if the spec lists properties for it, though all may be readOnly.
+	listed bool
 	// required is nil if the spec does not say.
 	required *bool
 }
@@ -101,6 +103,7 @@ func (r *reader) content(source *tree.Node, shared string) (*body, error) {
 		return nil, err
 	}
 	b := &body{schema: r.schemas.ForInput(s), description: strings.TrimSpace(source.Get("description").Str()), required: hint(source.Get("required"))}
+	b.listed = len(r.schemas.Defs.Flatten(s).Get("properties").Entries()) > 0
 	// A form cannot carry a file, so where both are offered, files decide.
 	if i := slices.IndexFunc(offers, func(m tree.Member) bool { return essence(m.Key) == mediaMultipart }); i >= 0 && essence(offer.Key) == mediaForm && r.hasFile(b.schema) {
 		offer.Key = offers[i].Key
@@ -158,39 +161,6 @@ func textSchema(media string, flat *tree.Node) *tree.Node {
 	return schema.OfType("string").AddText("contentMediaType", media).AddText("description", strings.TrimSpace(flat.Get("description").Str()+" "+description))
 }
 
-// fileSchema stands for content that the caller gives in base64.
-func fileSchema(flat *tree.Node, media string) *tree.Node {
-	if strings.Contains(media, "*") {
-		media = ""
-	}
-	return schema.OfType("string").AddText("contentEncoding", "base64").AddText("contentMediaType", cmp.Or(media, mediaBinary)).
-		AddText("description", strings.TrimSpace(flat.Get("description").Str()+" The content, which JSON carries as base64."))
-}
-
-func isFile(flat *tree.Node) bool {
-	media := essence(flat.Get("contentMediaType").Str())
-	return flat.Get("format").Str() == "binary" || media != "" && !flat.Has("contentEncoding") && !upstream.IsJSON(media) && !flat.Has("properties")
-}
-
-// file returns the flat schema of a property's file, or of each of its files, or nil.
-func (r *reader) file(property *tree.Node) (flat *tree.Node, list bool) {
-	flat = r.schemas.Defs.Flatten(property)
-	if items := r.schemas.Defs.Flatten(flat.Get("items")); isFile(items) {
-		return items, true
-	}
-	if isFile(flat) {
-		return flat, false
-	}
-	return nil, false
-}
-
-func (r *reader) hasFile(s *tree.Node) bool {
-	return slices.ContainsFunc(r.schemas.Defs.Flatten(s).Get("properties").Entries(), func(m tree.Member) bool {
-		flat, _ := r.file(m.Value)
-		return flat != nil
-	})
-}
-
 // fields reads how the properties of a form or multipart body are written.
 func (r *reader) fields(b *body, encodings *tree.Node) error {
 	for _, m := range encodings.Entries() {
@@ -213,53 +183,9 @@ func (r *reader) fields(b *body, encodings *tree.Node) error {
 		}
 	}
 	if b.plan.Encoding == model.EncodeMultipart {
-		b.schema = r.withFiles(b.plan, b.schema)
+		b.schema = r.withFiles(b.plan, b.schema, 0)
 	}
 	return nil
-}
-
-// withFiles marks a multipart body's files, and gives each an argument for its name.
-func (r *reader) withFiles(plan *model.Body, s *tree.Node) *tree.Node {
-	flat := r.schemas.Defs.Flatten(s)
-	out := schema.Map(flat, func(keyword string, sub *tree.Node) *tree.Node {
-		if keyword == "oneOf" || keyword == "anyOf" {
-			return r.withFiles(plan, sub)
-		}
-		return sub
-	})
-	if !r.hasFile(flat) {
-		if out == flat {
-			return s
-		}
-		return out
-	}
-	properties := tree.NewObject()
-	for _, m := range flat.Get("properties").Members {
-		file, list := r.file(m.Value)
-		if file == nil {
-			properties.Add(m.Key, m.Value)
-			continue
-		}
-		i := slices.IndexFunc(plan.Fields, func(f model.Field) bool { return f.Arg == m.Key })
-		if i < 0 {
-			i, plan.Fields = len(plan.Fields), append(plan.Fields, model.Field{Slot: model.Slot{Arg: m.Key}})
-		}
-		field := &plan.Fields[i]
-		if media := essence(file.Get("contentMediaType").Str()); wire.ValidHeaderValue(media) && !strings.Contains(media, "*") {
-			field.ContentType = cmp.Or(field.ContentType, media)
-		}
-		field.File, field.FilenameArg = true, m.Key+"_filename"
-		for flat.Get("properties").Has(field.FilenameArg) {
-			field.FilenameArg += "_"
-		}
-		content, name := fileSchema(file, field.ContentType), schema.OfType("string").AddText("description", "The name of the file in "+m.Key+".")
-		if list {
-			content = r.schemas.Defs.Flatten(m.Value).With("items", content)
-			name = schema.OfType("array").Add("items", schema.OfType("string")).AddText("description", "The names of the files in "+m.Key+", in order.")
-		}
-		properties.Add(m.Key, content).Add(field.FilenameArg, name)
-	}
-	return out.With("properties", properties)
 }
 
 // swaggerForm makes a body of Swagger 2.0's formData parameters.
@@ -270,20 +196,24 @@ func (r *reader) swaggerForm(parameters []*parameter, consumes []string) *body {
 		if p.In != inForm {
 			continue
 		}
-		if properties.Add(p.Name, p.schema); p.required {
+		if properties.Add(p.Name, p.schema); p.required && p.Default == nil {
 			required.Items = append(required.Items, tree.NewString(p.Name))
 		}
-		if file, _ := r.file(p.schema); file == nil && !p.Explode && r.schemas.Defs.Types(p.schema)&^schema.Null == schema.Array {
-			b.plan.Fields = append(b.plan.Fields, model.Field{Slot: model.Slot{Arg: p.Name, Style: cmp.Or(p.Style, model.StyleForm)}})
+		field := model.Field{Slot: model.Slot{Arg: p.Name, ItemStyle: p.ItemStyle}, Default: p.Default}
+		if !r.holdsFiles(p.schema) && !p.Explode && r.schemas.Defs.Types(p.schema)&^schema.Null == schema.Array {
+			field.Style = cmp.Or(p.Style, model.StyleForm)
+		}
+		if field != (model.Field{Slot: model.Slot{Arg: p.Name}}) {
+			b.plan.Fields = append(b.plan.Fields, field)
 		}
 	}
-	b.schema, b.required = schema.OfType("object").Add("properties", properties).Add("required", required), new(len(required.Items) > 0)
+	b.schema, b.required = schema.OfType("object").Add("properties", properties).Add("required", required), new(slices.ContainsFunc(parameters, func(p *parameter) bool { return p.In == inForm && p.required }))
 	offers := func(media string) bool {
 		return slices.ContainsFunc(consumes, func(offer string) bool { return essence(offer) == media })
 	}
 	if r.hasFile(b.schema) || offers(mediaMultipart) && !offers(mediaForm) {
 		b.plan.Media, b.plan.Encoding = mediaMultipart, model.EncodeMultipart
-		b.schema = r.withFiles(b.plan, b.schema)
+		b.schema = r.withFiles(b.plan, b.schema, 0)
 	}
 	return b
 }

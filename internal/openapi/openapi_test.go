@@ -9,6 +9,8 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/config"
 	"github.com/toolc/toolc/internal/diag"
+	"github.com/toolc/toolc/internal/mock"
+	"github.com/toolc/toolc/internal/settings"
 	"github.com/toolc/toolc/internal/testkit"
 	"github.com/toolc/toolc/internal/validate"
 )
@@ -37,16 +39,23 @@ func TestSchemasAcceptAndRefuse(t *testing.T) {
 			`{allOf: [{$ref: '#/components/schemas/A'}, {properties: {id: {readOnly: true}}}]}`, `A: {required: [id, a], properties: {id: {}, a: {}}}`,
 			[]string{`{"a":1}`}, []string{`{}`},
 		},
-		"nullable without a type":  {`{nullable: true, allOf: [{$ref: '#/components/schemas/A'}]}`, `A: {type: string}`, []string{`null`, `"a"`}, []string{`1`}},
-		"const null":               {`{const: null}`, ``, []string{`null`}, []string{`0`}},
-		"an exact bound":           {`{maximum: 9007199254740993}`, ``, []string{`9007199254740993`}, []string{`9007199254740994`}},
-		"an anchor":                {`{$ref: '#word'}`, `A: {$anchor: word, type: string}`, []string{`"a"`}, []string{`1`}},
-		"a schema's own $defs":     {`{$defs: {n: {type: integer}}, items: {$ref: '#/$defs/n'}}`, ``, []string{`[1]`}, []string{`["a"]`}},
-		"a mistyped enum":          {`{type: string, enum: [1, true, "1"]}`, ``, []string{`"1"`, `"true"`}, []string{`1`}},
-		"an array's enum":          {`{type: array, enum: [a], items: {type: string}}`, ``, []string{`["a"]`}, []string{`["b"]`}},
-		"a broken pattern":         {`{type: string, pattern: "(", maxLength: "2"}`, ``, []string{`"ab"`}, []string{`"abc"`}},
-		"a schema that is its own": {`{$ref: '#/components/schemas/A'}`, `A: {type: string, allOf: [{$ref: '#/components/schemas/A'}]}`, []string{`"a"`}, []string{`1`}},
-		"an old tuple":             {`{items: [{type: string}, {type: integer}], additionalItems: false}`, ``, []string{`["a",1]`}, []string{`[1]`, `["a",1,2]`}},
+		"nullable without a type": {`{nullable: true, allOf: [{$ref: '#/components/schemas/A'}]}`, `A: {type: string}`, []string{`null`, `"a"`}, []string{`1`}},
+		"a readOnly discriminator": {
+			`{$ref: '#/components/schemas/Pet'}`, strings.Replace(fmt.Sprintf(pets, ""), "type: string", "type: string, readOnly: true", 1), []string{`{"lives":9}`}, []string{`1e9999`},
+		},
+		"nullable as a part of allOf": {`{allOf: [{type: string}, {nullable: true}]}`, ``, []string{`null`}, []string{`1`}},
+		"two nullable branches":       {`{oneOf: [{type: string, nullable: true}, {type: integer, nullable: true}]}`, ``, []string{`null`, `1`}, []string{`true`}},
+		"null in an enum":             {`{type: string, enum: [a, null]}`, ``, []string{`null`}, []string{`"b"`}},
+		"a broken pattern of names":   {`{patternProperties: {"(": {type: string}}, additionalProperties: false}`, ``, []string{`{"x":"1"}`}, nil},
+		"const null":                  {`{const: null}`, ``, []string{`null`}, []string{`0`}},
+		"an exact bound":              {`{maximum: 9007199254740993}`, ``, []string{`9007199254740993`}, []string{`9007199254740994`}},
+		"an anchor":                   {`{$ref: '#word'}`, `A: {$anchor: word, type: string}`, []string{`"a"`}, []string{`1`}},
+		"a schema's own $defs":        {`{$defs: {n: {type: integer}}, items: {$ref: '#/$defs/n'}}`, ``, []string{`[1]`}, []string{`["a"]`}},
+		"a mistyped enum":             {`{type: string, enum: [1, true, "1"]}`, ``, []string{`"1"`, `"true"`}, []string{`1`}},
+		"an array's enum":             {`{type: array, enum: [a], items: {type: string}}`, ``, []string{`["a"]`}, []string{`["b"]`}},
+		"a broken pattern":            {`{type: string, pattern: "(", maxLength: "2"}`, ``, []string{`"ab"`}, []string{`"abc"`}},
+		"a schema that is its own":    {`{$ref: '#/components/schemas/A'}`, `A: {type: string, allOf: [{$ref: '#/components/schemas/A'}]}`, []string{`"a"`}, []string{`1`}},
+		"an old tuple":                {`{items: [{type: string}, {type: integer}], additionalItems: false}`, ``, []string{`["a",1]`}, []string{`[1]`, `["a",1,2]`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := testkit.Set(t, testkit.BodySpec("{properties: {v: "+c.value+"}}", c.schemas), toolc.WithMock())
@@ -126,6 +135,44 @@ func TestSharedSchemasDoNotBlowUp(t *testing.T) {
 		spec := testkit.BodySpec(`{properties: {v: {$ref: '#/components/schemas/S0'}}}`, chain(60, link))
 		if size := len(testkit.Catalog(t, spec).Tools[0].InputSchema().JSON()); size > 20*len(spec) {
 			t.Errorf("%s: a spec of %d bytes gave a schema of %d", link, len(spec), size)
+		}
+	}
+}
+
+func TestSharedSchemasDoNotBlowUpTheRest(t *testing.T) {
+	const start = `{$ref: '#/components/schemas/S0'}`
+	for _, spec := range []string{
+		strings.Replace(testkit.BodySpec(start, chain(40, `{oneOf: [{allOf: [NEXT], title: A}, NEXT]}`)), "application/json", "multipart/form-data", 1),
+		testkit.BodySpec(`{properties: {v: {allOf: [`+start+`, {properties: {end: {readOnly: true}}}]}}}`, chain(40, `{required: [end], allOf: [NEXT, NEXT]}`)),
+		testkit.Spec("paths: {/x: {get: {responses: {200: {content: {application/json: {schema: " + start + "}}}}}}}\ncomponents: {schemas: {" +
+			chain(40, `{required: [a, b], properties: {a: NEXT, b: NEXT}}`) + "}}"),
+	} {
+		if tool := testkit.Catalog(t, spec).Tools[0]; len(tool.InputSchema().JSON())+len(mock.Answer(tool).JSON()) > 1<<20 {
+			t.Error("too large for", spec[:200])
+		}
+	}
+}
+
+func TestRequestsThatSpecsDescribeInOddWays(t *testing.T) {
+	multipart := func(media string) string {
+		return testkit.Spec("paths: {/x: {post: {operationId: send, requestBody: {content: {multipart/form-data: " + media + "}}}}}")
+	}
+	swagger := func(parameters string) string {
+		return "swagger: '2.0'\npaths: {/x: {post: {operationId: send, parameters: [" + parameters + "]}}}"
+	}
+	const binary, filePart = `{type: string, format: binary}`, `octet-stream\r\n\r\nhi\r\n`
+	for _, c := range [][3]string{
+		{multipart(`{schema: {properties: {f: {oneOf: [` + binary + `, {type: array, items: ` + binary + `}]}}}}`), `{"f":"aGk="}`, filePart},
+		{multipart(`{schema: {additionalProperties: ` + binary + `}}`), `{"body":{"any":"aGk="}}`, filePart},
+		{multipart(`{schema: {properties: {f: {}}}, encoding: {f: {contentType: image/png}}}`), `{"f":"aGk="}`, `image/png\r\n\r\nhi\r\n`},
+		{swagger(`{name: a, in: query, type: array, collectionFormat: pipes, items: {type: array, items: {type: integer}}}`), `{"a":[[1,2],[3]]}`, "?a=1%2C2%7C3"},
+		{swagger(`{name: f, in: formData, type: string, required: true, default: d}`), `{}`, `"body":"f=d"`},
+		{swagger(`{name: id, in: query}, {name: id, in: header}, {name: id_query, in: query}`), `{"id_query":1,"id_query_2":2}`, "?id=2&id_query=1"},
+		{testkit.BodySpec(`{properties: {id: {readOnly: true}}}`, ""), `{}`, `"body":{}`},
+	} {
+		set := testkit.Set(t, c[0], toolc.WithBaseURL("http://127.0.0.1"), func(s *settings.Set) { s.DryRun = true })
+		if result, err := set.Call(t.Context(), "send", []byte(c[1])); err != nil || !strings.Contains(string(result.Value), c[2]) {
+			t.Errorf("%s\ngot %s, %v; want %s", c[0], cmp.Or(result, &toolc.Result{}).Value, err, c[2])
 		}
 	}
 }

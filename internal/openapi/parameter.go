@@ -114,7 +114,7 @@ func (r *reader) parameter(reference *tree.Node) (*parameter, error) {
 	}
 	declared.In = strings.ToLower(declared.In)
 	p := &parameter{source: source, shared: sharedName(reference), required: declared.Required || declared.In == openapi3.ParameterInPath}
-	p.Name, p.In, p.AllowReserved = declared.Name, model.Location(declared.In), declared.AllowReserved && declared.In == openapi3.ParameterInQuery
+	p.Name, p.In, p.AllowReserved = declared.Name, model.Location(declared.In), declared.AllowReserved || declared.Style == "cookie"
 	if p.In != inBody {
 		if err := r.parameterValue(p, &declared); err != nil {
 			return nil, err
@@ -157,6 +157,10 @@ func (r *reader) parameterValue(p *parameter, declared *openapi3.Parameter) erro
 	case p.In == model.InQueryString:
 	case p.In == inForm || r.swagger && slices.Contains([]model.Location{model.InPath, model.InQuery, model.InHeader}, p.In):
 		p.Style, p.Explode = collectionFormat(p.source.Get("collectionFormat").Str())
+		if items := p.source.Get("items"); items.Get("type").Str() == "array" {
+			inner, _ := collectionFormat(items.Get("collectionFormat").Str())
+			p.ItemStyle = cmp.Or(inner, model.StyleForm)
+		}
 	default:
 		method, err := declared.SerializationMethod()
 		if err != nil {

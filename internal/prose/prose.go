@@ -89,6 +89,8 @@ func Paragraphs(text string) []string {
 	return paragraphs
 }
 
+var abbreviations = words.Set("e.g i.e etc vs u.s no inc mr dr st")
+
 // FirstSentence returns the first sentence of a line of text, within limit characters.
 func FirstSentence(line string, limit int) string {
 	for i := 0; i < len(line); i++ {
@@ -97,7 +99,7 @@ func FirstSentence(line string, limit int) string {
 		}
 		next, _ := utf8.DecodeRuneInString(line[i+2:])
 		word := strings.ToLower(strings.TrimLeft(line[strings.LastIndexByte(line[:i], ' ')+1:i], "("))
-		if !unicode.IsLower(next) && !strings.Contains(" e.g i.e etc vs u.s no inc mr dr st ", " "+word+" ") {
+		if !unicode.IsLower(next) && !abbreviations[word] {
 			line = line[:i+1]
 			break
 		}

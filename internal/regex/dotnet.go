@@ -46,7 +46,7 @@ func forBacktracker(source, flags string) string {
 			high, _ := strconv.ParseUint(pair[1], 16, 16)
 			low, _ := strconv.ParseUint(pair[2], 16, 16)
 			token, text = pair[0], string(utf16.DecodeRune(rune(high), rune(low)))
-		case len(token) == 2 && strings.Contains("AZzGae", token[1:]):
+		case len(token) == 2 && strings.ContainsAny(token[1:], "AZzGae"):
 			text = token[1:]
 		case token == "[" && inClass:
 			text = `\[` // in .NET it can start a subtraction

@@ -114,9 +114,10 @@ func CheckSyntax(source string) error {
 // checkClass returns the length of the character class that text starts with.
 func checkClass(text string) (int, error) {
 	for i := 1; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == ']' {
+		case ']':
 			return i + 1, checkRanges(text[1:i])
 		}
 	}

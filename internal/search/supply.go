@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,7 +69,8 @@ func needsOf(t *model.Tool) []*need {
 		if len(parts) == 0 || schema.Values(t.Catalog.Defs.Flatten(t.Input.At("properties", argument))) != nil {
 			continue
 		}
-		last, noun := len(parts)-1, ""
+		var noun string
+		last := len(parts) - 1
 		before, inPath := precedingNoun(t, argument)
 		switch {
 		case isIdentifier(parts[last]) && last > 0:
@@ -107,7 +109,7 @@ func findsByText(t *model.Tool) bool {
 
 // offers returns the resources whose ids a tool's answer can hold.
 func offers(t *model.Tool, finds bool) []string {
-	if t.HTTP == nil || !t.ReadOnly() && t.HTTP.Method != "POST" {
+	if t.HTTP == nil || !t.ReadOnly() && t.HTTP.Method != http.MethodPost {
 		return nil
 	}
 	// The end of a path says what it gives: /movie/popular gives movies, /movie/{id}/credits does not.

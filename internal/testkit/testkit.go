@@ -74,13 +74,13 @@ func Server(t testing.TB, handler http.HandlerFunc) string {
 }
 
 // Failure returns the error of a call that must fail with the code.
-func Failure(t testing.TB, err error, code string) *toolc.Error {
+func Failure(t testing.TB, err error, code string) toolc.Error {
 	t.Helper()
 	failure, ok := errors.AsType[*toolc.Error](err)
 	if !ok || failure.Code != code {
 		t.Fatalf("got the error %v, want %s", err, code)
 	}
-	return failure
+	return *failure
 }
 
 // SameJSON fails the test unless the two texts are equal as JSON.

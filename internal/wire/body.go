@@ -40,7 +40,12 @@ func givenBody(plan *model.HTTP, args *tree.Node) *tree.Node {
 		}
 	}
 	if given == nil && plan.Body.Always {
-		return tree.NewObject()
+		given = tree.NewObject()
+	}
+	for _, f := range plan.Body.Fields {
+		if f.Default != nil && given.Is(tree.Object) && !given.Has(f.Arg) {
+			given = given.With(f.Arg, f.Default)
+		}
 	}
 	return given
 }
@@ -55,7 +60,7 @@ func fieldFor(body *model.Body, key string) (field model.Field, sent bool) {
 			return f, false
 		}
 	}
-	return model.Field{Slot: model.Slot{Arg: key}}, true
+	return model.Field{Slot: model.Slot{Arg: key}, File: body.OnlyFiles}, true
 }
 
 func (b *builder) body() {

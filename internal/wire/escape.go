@@ -50,5 +50,5 @@ func escapeLiteralPath(text string) string { return escapeOnce(text, "/:@!$&'()*
 
 func escapeLiteralQuery(text string) string { return escapeOnce(text, "/?:@!$'()*+,;=") }
 
-// EscapeCookie encodes only what a cookie cannot hold, so that tokens pass unchanged.
-func EscapeCookie(text string) string { return escape(text, "!#$&'()*+/:<=>?@[]^`{|}") }
+// cookieOctets is what a cookie can hold besides the unreserved characters and "%". Tokens pass unchanged.
+const cookieOctets = "!#$&'()*+/:<=>?@[]^`{|}"

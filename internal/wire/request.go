@@ -39,7 +39,7 @@ func Build(plan *model.HTTP, args *tree.Node) (*Request, []validate.Fault) {
 		case model.InQueryString:
 			query = append(query, wholeQuery(p.Slot, value)...)
 		case model.InCookie:
-			cookies = append(cookies, pairs(p.Slot, value, EscapeCookie)...)
+			cookies = append(cookies, cookiePairs(p.Slot, value)...)
 		case model.InHeader:
 			b.header(p, value)
 		case model.InPath:
@@ -183,6 +183,9 @@ func (b *builder) pathValue(p model.Param) string {
 	keep := ""
 	if p.AllowSlash {
 		keep = "/"
+	}
+	if p.AllowReserved {
+		keep += ":@!$&'()*+,;="
 	}
 	text := expand(p.Slot, value, func(s string) string { return escape(s, keep) })
 	if value.Is(tree.String) && isDotSegment(value.Text) || slices.ContainsFunc(strings.Split(text, "/"), isDotSegment) {

@@ -65,8 +65,19 @@ func delimiter(style model.Style, esc func(string) string) string {
 	}
 }
 
+// joinInner makes text of the inner lists of a list of lists, where the spec says how.
+func joinInner(slot model.Slot, value *tree.Node) *tree.Node {
+	if slot.ItemStyle == "" {
+		return value
+	}
+	return value.Map(func(_ string, item *tree.Node) *tree.Node {
+		return tree.NewString(expand(model.Slot{Style: slot.ItemStyle}, item, strings.Clone))
+	})
+}
+
 // expand writes a value as one piece of text, for a path or a header.
 func expand(slot model.Slot, value *tree.Node, esc func(string) string) string {
+	value = joinInner(slot, value)
 	between := delimiter(slot.Style, esc)
 	joined := func(exploded string) string {
 		if slot.Explode {
@@ -92,6 +103,7 @@ func expand(slot model.Slot, value *tree.Node, esc func(string) string) string {
 
 // pairs writes a value as name=value pairs, for a query, a cookie or a form.
 func pairs(slot model.Slot, value *tree.Node, esc func(string) string) []string {
+	value = joinInner(slot, value)
 	w := pairWriter{name: esc, value: esc}
 	if slot.AllowReserved {
 		w.value = escapeReserved
@@ -164,4 +176,13 @@ func (w *pairWriter) brackets(name string, value *tree.Node) {
 	for _, m := range value.Members {
 		w.brackets(name+"["+m.Key+"]", m.Value)
 	}
+}
+
+// cookiePairs writes a cookie. AllowReserved stands for OpenAPI 3.2's cookie style, which leaves "%" alone.
+func cookiePairs(slot model.Slot, value *tree.Node) []string {
+	keep := cookieOctets
+	if slot.AllowReserved {
+		keep, slot.AllowReserved = keep+"%", false
+	}
+	return pairs(slot, value, func(text string) string { return escape(text, keep) })
 }

@@ -48,10 +48,10 @@ func Add(server *mcp.Server, set *toolc.Set) {
 // Serve speaks MCP on a pair of streams, such as stdin and stdout, until the input or the context ends.
 func Serve(ctx context.Context, set *toolc.Set, in io.Reader, out io.Writer) error {
 	err := newServer(set).Run(ctx, newStream(in, out))
-	if errors.Is(err, io.EOF) || ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return err
 	}
-	return err
+	return nil
 }
 
 // Handler speaks MCP over Streamable HTTP. It keeps no sessions, and it checks

@@ -116,16 +116,8 @@ func invalid(tool string, faults []validate.Fault) *Error {
 	if len(faults) > mostFaults {
 		e.Detail += fmt.Sprintf(" (it shows %d of %d faults)", mostFaults, len(faults))
 	}
-	e.Faults = publicFaults(faults[:min(len(faults), mostFaults)])
+	e.Faults = validate.Public[Fault](faults[:min(len(faults), mostFaults)])
 	return e
-}
-
-func publicFaults(faults []validate.Fault) []Fault {
-	var out []Fault
-	for _, fault := range faults {
-		out = append(out, Fault(fault))
-	}
-	return out
 }
 
 // asError gives any failure the form of an *Error.

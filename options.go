@@ -160,6 +160,6 @@ func Capture(response *Response) CallOption {
 	return func(c *settings.Call) {
 		*response = Response{}
 		c.OnResponse = func(r *upstream.Response) { *response = Response{Status: r.Status, Header: r.Header, Body: r.Body} }
-		c.OnMismatch = func(faults []validate.Fault) { response.Mismatches = publicFaults(faults) }
+		c.OnMismatch = func(faults []validate.Fault) { response.Mismatches = validate.Public[Fault](faults) }
 	}
 }

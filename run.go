@@ -249,7 +249,7 @@ func (r *runner) checkResult(t *model.Tool, value []byte) error {
 	}
 	if faults := checks.output.Check(parsed); faults != nil {
 		e := errorf(CodeRunFailed, "the result of %s does not fit its output schema; errors points into the result", t.Name)
-		e.Faults = publicFaults(faults[:min(len(faults), mostFaults)])
+		e.Faults = validate.Public[Fault](faults[:min(len(faults), mostFaults)])
 		return e
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 	"github.com/toolc/toolc/internal/problem"
 	"github.com/toolc/toolc/internal/schema"
 	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/validate"
 )
 
 // runRequest is a tools.run-request@1 that has been read.
@@ -100,7 +101,7 @@ func (s *server) readRun(w http.ResponseWriter, r *http.Request, t *model.Tool) 
 	}
 	if faults := s.envelope.Check(envelope); faults != nil {
 		invalid := refusal(problem.RunInvalid, `the body must be a run request, such as {"input": {…}}`)
-		invalid.Faults = publicFaults(faults[:min(len(faults), 20)])
+		invalid.Faults = validate.Public[toolc.Fault](faults[:min(len(faults), 20)])
 		return nil, invalid
 	}
 	members, _ := tree.Split(body)

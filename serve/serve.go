@@ -134,15 +134,7 @@ func (s *server) checkConfig() (err error) {
 // ValidateToolList checks JSON against tools.tool-list@1: the contract's
 // schemas and its further rules. It returns nothing for a valid list.
 func ValidateToolList(list []byte) []toolc.Fault {
-	return publicFaults(contract.CheckFile(list))
-}
-
-func publicFaults(faults []validate.Fault) []toolc.Fault {
-	var out []toolc.Fault
-	for _, fault := range faults {
-		out = append(out, toolc.Fault(fault))
-	}
-	return out
+	return validate.Public[toolc.Fault](contract.CheckFile(list))
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -107,13 +107,15 @@ func findsByText(t *model.Tool) bool {
 	})
 }
 
+// subjectOf returns the end of a path, which says what it gives: /books/recent gives books, /books/{id}/loans does not.
+func subjectOf(t *model.Tool) string { return t.HTTP.Path[strings.LastIndexByte(t.HTTP.Path, '}')+1:] }
+
 // offers returns the resources whose ids a tool's answer can hold.
 func offers(t *model.Tool, finds bool) []string {
 	if t.HTTP == nil || !t.ReadOnly() && t.HTTP.Method != http.MethodPost {
 		return nil
 	}
-	// The end of a path says what it gives: /movie/popular gives movies, /movie/{id}/credits does not.
-	subject := t.HTTP.Path[strings.LastIndexByte(t.HTTP.Path, '}')+1:]
+	subject := subjectOf(t)
 	nouns := terms(subject)
 	if !t.ReadOnly() { // what creates a thing gives its id
 		return nouns[max(0, len(nouns)-1):]
@@ -188,7 +190,9 @@ func (x *Index) addSuppliers(scores []float64, named bool) map[int]string {
 					fit += own[hit] / 2
 				}
 				// What a path ends in is what it lists; other answers only mention the thing.
-				if path := x.tools[s].HTTP.Path; !x.finds[s] && !slices.Contains(terms(path[strings.LastIndexByte(path, '}')+1:]), n.resource) {
+				if nouns := terms(subjectOf(x.tools[s])); !x.finds[s] && !slices.Contains(nouns, n.resource) {
+					fit /= 4
+				} else if !x.finds[s] && nouns[len(nouns)-1] != n.resource {
 					fit /= 2
 				}
 				if !x.tools[s].ReadOnly() {

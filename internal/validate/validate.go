@@ -23,6 +23,18 @@ type Fault struct {
 	Message string `json:"message"`
 }
 
+// Public returns faults as toolc.Fault, which this package cannot import.
+func Public[F ~struct {
+	Path    string `json:"path"`
+	Message string `json:"message"`
+}](faults []Fault) []F {
+	var out []F
+	for _, fault := range faults {
+		out = append(out, F(fault))
+	}
+	return out
+}
+
 // Sort puts faults in their fixed order and drops repeats.
 func Sort(faults []Fault) []Fault {
 	slices.SortFunc(faults, func(a, b Fault) int {

@@ -2,6 +2,7 @@ package catalogyaml
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/toolc/toolc/internal/document"
 	"github.com/toolc/toolc/internal/model"
@@ -16,7 +17,7 @@ import (
 // DetectSchema reports whether a document is a JSON Schema, and not just a file that names one.
 func DetectSchema(root *tree.Node) bool {
 	return root.Get("properties").Is(tree.Object) || root.Has("type") && schema.Declared(root.Get("type")) != 0 ||
-		root.Has("allOf", "anyOf", "oneOf") || root.Has("$ref") && root.Has("$defs", "definitions")
+		strings.Contains(root.Get("$schema").Str(), "//json-schema.org/") || root.Has("allOf", "anyOf", "oneOf") || root.Has("$ref") && root.Has("$defs", "definitions")
 }
 
 // ReadSchema makes one tool of a bare JSON Schema, named after its title or else its file.

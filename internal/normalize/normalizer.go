@@ -3,6 +3,7 @@
 package normalize
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -42,6 +43,7 @@ type Normalizer struct {
 
 	defs     map[string]*tree.Node
 	named    map[variant]string
+	forwards map[*tree.Node]*tree.Node
 	taken    map[string]bool
 	pending  []job
 	scope    *scope
@@ -77,12 +79,19 @@ type scope struct {
 // New returns a Normalizer for a document whose named schemas are the members of components.
 func New(doc *document.Document, dialect Dialect, components *tree.Node) *Normalizer {
 	n := &Normalizer{
-		doc: doc, dialect: dialect, components: components.Entries(),
+		doc: doc, dialect: dialect, components: slices.Clone(components.Entries()),
 		defs: map[string]*tree.Node{}, named: map[variant]string{}, taken: map[string]bool{}, patterns: map[string]error{},
-		closed: map[*tree.Node]bool{}, broken: map[string]error{}, hasReadOnly: map[string]bool{}, inputNames: map[string]string{},
+		forwards: map[*tree.Node]*tree.Node{}, closed: map[*tree.Node]bool{}, broken: map[string]error{}, hasReadOnly: map[string]bool{}, inputNames: map[string]string{},
 	}
 	n.Defs = schema.NewDefs(func(name string) *tree.Node { return n.defs[name] })
-	for _, m := range n.components {
+	for i, m := range n.components {
+		// In a spec of several files, a component that points at a file gives that file's schema its name.
+		if ref := m.Value.Get("$ref").Str(); ref != "" && ref[0] != '#' && len(m.Value.Members) == 1 {
+			if target := n.target(m.Value); target != nil {
+				n.forwards[m.Value], m.Value = target, target
+				n.components[i] = m
+			}
+		}
 		if safeName(m.Key) == m.Key {
 			n.taken[m.Key] = true
 			if _, aliased := n.named[variant{source: m.Value}]; !aliased {
@@ -179,7 +188,9 @@ func (n *Normalizer) resolve(ref *tree.Node) (document.Target, error) {
 			}
 		}
 	}
-	return n.doc.Resolve(ref)
+	target, err := n.doc.Resolve(ref)
+	target.Node = cmp.Or(n.forwards[target.Node], target.Node)
+	return target, err
 }
 
 // reference returns the definition's name for what a $ref names.

@@ -90,8 +90,10 @@ func main() {
 		fmt.Fprint(w, `[{"number":1,"title":"First"}]`)
 	}))
 	defer upstream.Close()
-	ours := measureMCP(ctx, toolc, "mcp", module.Join("github"), "--base-url", upstream.URL)
-	peer := measureMCP(ctx, "node", *server, "--api-base-url", upstream.URL, "--openapi-spec", github)
+	servers := measureMCP(ctx,
+		[]string{toolc, "mcp", module.Join("github"), "--base-url", upstream.URL},
+		[]string{"node", *server, "--api-base-url", upstream.URL, "--openapi-spec", github})
+	ours, peer := servers[0], servers[1]
 	fmt.Printf("MCP start and list: toolc %v; peer %v; ratio %.2f\n", ours.start, peer.start, ours.start.Seconds()/peer.start.Seconds())
 	fmt.Printf("MCP call: toolc %v; peer %v; ratio %.2f\n", ours.call, peer.call, ours.call.Seconds()/peer.call.Seconds())
 	fmt.Printf("MCP list bytes: toolc %d; peer %d; ratio %.2f\n", ours.listBytes, peer.listBytes, float64(ours.listBytes)/float64(peer.listBytes))

@@ -101,9 +101,5 @@ func through(ctx context.Context, middleware []Middleware, call Call, last Next)
 }
 
 func (s *Set) notFound(name string) *Error {
-	e := errorf(CodeNotFound, "there is no tool called %q", suggest.Clip(name, 100))
-	if near := suggest.Near(name, slices.Collect(maps.Keys(s.byName)), 3); near != nil {
-		e.Detail += "; did you mean " + suggest.Quoted(near, 3) + "?"
-	}
-	return e
+	return errorf(CodeNotFound, "there is no tool called %q%s", suggest.Clip(name, 100), suggest.Perhaps(name, slices.Collect(maps.Keys(s.byName))))
 }

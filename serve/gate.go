@@ -17,14 +17,12 @@ import (
 	"github.com/toolc/toolc/internal/lru"
 	"github.com/toolc/toolc/internal/model"
 	"github.com/toolc/toolc/internal/problem"
+	"github.com/toolc/toolc/internal/settings"
 	"github.com/toolc/toolc/internal/tree"
 )
 
-const (
-	defaultConcurrent = 64
-	// mostLimiters bounds the callers, and the targets, that are counted. The longest idle is forgotten first.
-	mostLimiters = 50_000
-)
+// mostLimiters bounds the callers, and the targets, that are counted. The longest idle is forgotten first.
+const mostLimiters = 50_000
 
 // digest keeps a key's size fixed, however long the caller made its parts.
 type digest = [sha256.Size]byte
@@ -43,7 +41,7 @@ type gate struct {
 
 func newGate(config Config) *gate {
 	return &gate{
-		quotas: maps.Clone(config.Quotas), logger: config.Logger, slots: make(chan struct{}, cmp.Or(config.MaxConcurrent, defaultConcurrent)),
+		quotas: maps.Clone(config.Quotas), logger: config.Logger, slots: make(chan struct{}, cmp.Or(config.MaxConcurrent, settings.DefaultMaxConcurrent)),
 		callers: lru.New[digest, *rate.Limiter](mostLimiters), targets: lru.New[digest, *rate.Limiter](mostLimiters),
 	}
 }

@@ -81,7 +81,7 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		Config: config, byID: map[string]*model.Tool{}, updatedAt: time.Unix(0, 0).UTC().Format(contract.TimeLayout),
 		envelope: contract.Validator("run-request"), documents: lru.New[documentKey, *document](cachedBytes), replays: newReplays(),
 	}
-	s.MaxRequestBytes = cmp.Or(s.MaxRequestBytes, settings.DefaultMaxArgumentBytes+64<<10)
+	s.MaxRequestBytes = cmp.Or(s.MaxRequestBytes, settings.DefaultMaxArgumentBytes+settings.EnvelopeBytes)
 	for _, tool := range set.List() {
 		t, err := (*model.Entry)(tool).Decode()
 		if err != nil {
@@ -197,11 +197,7 @@ func (s *server) find(id string) (*model.Tool, *toolc.Error) {
 			return nil, refusal(toolc.CodeNotFound, "%s is a mirror of %s; use that id", id, original)
 		}
 	}
-	err := refusal(toolc.CodeNotFound, "there is no tool with the id %q", suggest.Clip(id, 60))
-	if near := suggest.Near(id, slices.Collect(maps.Keys(s.byID)), 3); near != nil {
-		err.Detail += "; did you mean " + suggest.Quoted(near, 3) + "?"
-	}
-	return nil, err
+	return nil, refusal(toolc.CodeNotFound, "there is no tool with the id %q%s", suggest.Clip(id, 60), suggest.Perhaps(id, slices.Collect(maps.Keys(s.byID))))
 }
 
 func refusal(code, format string, args ...any) *toolc.Error {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/model"
+	"github.com/toolc/toolc/internal/settings"
 	"github.com/toolc/toolc/internal/suggest"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
@@ -54,7 +55,7 @@ func (a *app) mcpCommand() *cobra.Command {
 
 func (a *app) serveCommand() *cobra.Command {
 	var flags runFlags
-	var settings serve.Config
+	var registry serve.Config
 	var address string
 	var searchMode bool
 	command := &cobra.Command{
@@ -69,19 +70,19 @@ func (a *app) serveCommand() *cobra.Command {
 			}
 			defer done()
 			tools := models(set)
-			settings.Token, settings.Logger = os.Getenv("TOOLC_TOKEN"), slog.New(slog.NewTextHandler(a.stderr, nil))
-			settings.MaxRequestBytes = flags.limits.ArgumentBytes + 64<<10
-			settings.MCP = func(gated *toolc.Set) http.Handler {
+			registry.Token, registry.Logger = os.Getenv("TOOLC_TOKEN"), slog.New(slog.NewTextHandler(a.stderr, nil))
+			registry.MaxRequestBytes = flags.limits.ArgumentBytes + settings.EnvelopeBytes
+			registry.MCP = func(gated *toolc.Set) http.Handler {
 				if searchMode {
 					gated = gated.SearchMode()
 				}
 				return mcpserve.Handler(gated)
 			}
-			made := settings.Token == "" && slices.ContainsFunc(tools, func(t *model.Tool) bool { return !t.Anonymous() })
+			made := registry.Token == "" && slices.ContainsFunc(tools, func(t *model.Tool) bool { return !t.Anonymous() })
 			if made {
-				settings.Token = rand.Text()
+				registry.Token = rand.Text()
 			}
-			handler, err := serve.New(set, settings)
+			handler, err := serve.New(set, registry)
 			if err != nil {
 				return usageError{err}
 			}
@@ -94,23 +95,23 @@ func (a *app) serveCommand() *cobra.Command {
 			context.AfterFunc(ctx, stop) // a second signal ends the program at once
 			fmt.Fprintf(a.stderr, "serving %s at http://%s\n", suggest.Count(len(tools), "tool"), listener.Addr())
 			if made {
-				fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", settings.Token)
+				fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", registry.Token)
 			}
 			longest := time.Duration(0)
 			for _, t := range tools {
 				longest = max(longest, t.Timeout())
 			}
-			return serveUntilDone(ctx, listener, handler, longest+2*flags.bench.Latency, settings.Logger)
+			return serveUntilDone(ctx, listener, handler, longest+2*flags.bench.Latency, registry.Logger)
 		},
 	}
 	flags.register(command)
 	own := command.Flags()
 	own.StringVar(&address, "addr", "127.0.0.1:8080", "listen at this `ADDRESS`; a bare :PORT is on loopback, and 0.0.0.0:PORT everywhere")
 	own.BoolVar(&searchMode, "search", false, searchHelp)
-	own.StringVar(&settings.PublicURL, "public-url", "", "the `URL` by which others reach the registry; this also opens its list to other websites")
-	own.StringArrayVar(&settings.AllowedHosts, "allow-host", nil, "accept this `HOST` name on a loopback address, as behind a proxy")
-	own.StringToIntVar(&settings.Quotas, "quota", nil, "limit the cost that a caller may spend in a minute: `CLASS=COST`")
-	own.IntVar(&settings.MaxConcurrent, "max-concurrent", 64, "refuse runs beyond this many at once")
+	own.StringVar(&registry.PublicURL, "public-url", "", "the `URL` by which others reach the registry; this also opens its list to other websites")
+	own.StringArrayVar(&registry.AllowedHosts, "allow-host", nil, "accept this `HOST` name on a loopback address, as behind a proxy")
+	own.StringToIntVar(&registry.Quotas, "quota", nil, "limit the cost that a caller may spend in a minute: `CLASS=COST`")
+	own.IntVar(&registry.MaxConcurrent, "max-concurrent", settings.DefaultMaxConcurrent, "refuse runs beyond this many at once")
 	return command
 }
 

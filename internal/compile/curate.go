@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -153,10 +154,7 @@ func (u *curator) rebuildInput() {
 	if u.properties == nil {
 		return
 	}
-	var hidden []string
-	for name := range u.hidden {
-		hidden = append(hidden, name)
-	}
+	hidden := slices.Sorted(maps.Keys(u.hidden))
 	visible := func(names []string) *tree.Node {
 		var kept []string
 		for _, name := range names {
@@ -184,7 +182,7 @@ func (u *curator) rebuildInput() {
 		input.Set("dependentRequired", dependent.Without(hidden...).Map(func(_ string, needs *tree.Node) *tree.Node { return visible(needs.Strings()) }))
 	}
 	if len(hidden) > 0 && !input.Get("additionalProperties").IsFalse() {
-		input.Set("propertyNames", tree.NewObject().Add("not", tree.NewObject().Add("enum", tree.NewStrings(slices.Sorted(slices.Values(hidden))))))
+		input.Set("propertyNames", tree.NewObject().Add("not", tree.NewObject().Add("enum", tree.NewStrings(hidden))))
 	}
 	t.Input = input
 	for i := range t.Examples {

@@ -159,7 +159,8 @@ func (s *strictener) object(out, flat *tree.Node, level int) {
 			properties.Add(m.Key, property)
 			continue
 		}
-		if optional && s.defs.Types(m.Value).Has(schema.Null) && (level > 1 || !isParameter(s.tool, m.Key)) {
+		// For a parameter, null sends nothing, so it can stand for "not given".
+		if optional && s.defs.Types(m.Value).Has(schema.Null) && (level > 1 || !s.tool.HTTP.HasParam(m.Key)) {
 			s.refuse(`null would mean both "not given" and "erase this" for an optional, nullable field`)
 		}
 		if optional {
@@ -169,11 +170,6 @@ func (s *strictener) object(out, flat *tree.Node, level int) {
 		required.Items = append(required.Items, tree.NewString(m.Key))
 	}
 	out.Add("properties", properties).Add("required", required).Add("additionalProperties", tree.NewBool(false))
-}
-
-// isParameter reports whether an argument travels outside the body, where null sends nothing.
-func isParameter(t *model.Tool, argument string) bool {
-	return t.HTTP != nil && slices.ContainsFunc(t.HTTP.Params, func(p model.Param) bool { return p.Arg == argument })
 }
 
 var strictFormats = words.Set("date-time time date duration email hostname ipv4 ipv6 uuid")

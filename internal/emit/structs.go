@@ -46,7 +46,7 @@ func (t *typer) fillStruct(d *decl, flat *tree.Node) {
 		field := &member{key: m.Key, wanted: naming.Exported(m.Key), schema: m.Value, required: schema.Requires(flat, m.Key)}
 		at := d.property(m.Key)
 		// For a parameter, null sends nothing, just as absence does.
-		isParam := d.tool != nil && d.tool.HTTP != nil && slices.ContainsFunc(d.tool.HTTP.Params, func(p model.Param) bool { return p.Arg == m.Key })
+		isParam := d.tool != nil && d.tool.HTTP.HasParam(m.Key)
 		if field.required {
 			field.typ = t.present(m.Value, at)
 		} else if field.typ = t.typeOf(m.Value, at); t.defs.Types(m.Value).Has(schema.Null) && !isParam {

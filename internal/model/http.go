@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/toolc/toolc/internal/tree"
 )
@@ -150,4 +151,9 @@ type Scheme struct {
 	TokenURL string `json:"tokenUrl,omitempty"`
 	// UserTokenURL is that of a flow which needs a user. toolc does not run it, but diff must see it change.
 	UserTokenURL string `json:"userTokenUrl,omitempty"`
+}
+
+// HasParam reports whether an argument travels outside the body. A nil HTTP has none.
+func (h *HTTP) HasParam(argument string) bool {
+	return h != nil && slices.ContainsFunc(h.Params, func(p Param) bool { return p.Arg == argument })
 }

@@ -71,9 +71,13 @@ func (r *reader) swaggerServer(holder *tree.Node) string {
 	return "//" + host + server
 }
 
+func (r *reader) declaredSchemes() *tree.Node {
+	return cmp.Or(r.lookup("components", "securitySchemes"), r.lookup("securityDefinitions"))
+}
+
 func (r *reader) readSchemes() {
 	r.schemes = map[string]model.Scheme{}
-	for _, m := range cmp.Or(r.lookup("components", "securitySchemes"), r.lookup("securityDefinitions")).Entries() {
+	for _, m := range r.declaredSchemes().Entries() {
 		source, err := r.doc.Deref(m.Value)
 		var declared openapi3.SecurityScheme
 		if err == nil {
@@ -116,7 +120,7 @@ func (r *reader) security(op *operation) []map[string][]string {
 	requirements := cmp.Or(op.node.Get("security"), r.root.Get("security"))
 	var alternatives []map[string][]string
 	if requirements == nil && !r.secured {
-		for _, name := range cmp.Or(r.lookup("components", "securitySchemes"), r.lookup("securityDefinitions")).Keys() {
+		for _, name := range r.declaredSchemes().Keys() {
 			if _, usable := r.schemes[name]; usable {
 				alternatives = append(alternatives, map[string][]string{name: {}})
 			}

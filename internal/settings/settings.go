@@ -18,6 +18,13 @@ const (
 	DefaultMaxTextBytes     = 64 << 10
 )
 
+// The registry's limits, which the command's flags start from too.
+const (
+	DefaultMaxConcurrent = 64
+	// EnvelopeBytes is the room that a request has besides its arguments.
+	EnvelopeBytes = 64 << 10
+)
+
 // Handler runs a tool written in Go on valid arguments, and gives its result as JSON.
 type Handler func(ctx context.Context, args *tree.Node) ([]byte, error)
 

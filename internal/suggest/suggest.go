@@ -53,6 +53,15 @@ func Hint(name string, known []string) string {
 	return "the known ones are " + Quoted(known, 30)
 }
 
+// Perhaps returns what to add to a message that a name is unknown: the nearest few of known, or "" if none is near.
+func Perhaps(name string, known []string) string {
+	const most = 3
+	if near := Near(name, known, most); near != nil {
+		return "; did you mean " + Quoted(near, most) + "?"
+	}
+	return ""
+}
+
 // Quoted lists up to limit names in quotes, and counts the rest.
 func Quoted(names []string, limit int) string {
 	quoted := make([]string, len(names))

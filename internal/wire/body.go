@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/model"
@@ -30,7 +29,7 @@ func givenBody(plan *model.HTTP, args *tree.Node) *tree.Node {
 	given := args.Get(plan.Body.Arg)
 	if plan.Body.Arg == "" {
 		given = args.Map(func(key string, value *tree.Node) *tree.Node {
-			if slices.ContainsFunc(plan.Params, func(p model.Param) bool { return p.Arg == key }) {
+			if plan.HasParam(key) {
 				return nil
 			}
 			return value

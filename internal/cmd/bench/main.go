@@ -42,8 +42,13 @@ func median(measure func() cost) cost {
 	for range rounds {
 		costs = append(costs, measure())
 	}
+	return medianOf(costs)
+}
+
+// medianOf returns the middle time, with the highest memory.
+func medianOf(costs []cost) cost {
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
-	return cost{costs[rounds/2].cpu, slices.MaxFunc(costs, func(a, b cost) int { return a.megabytes - b.megabytes }).megabytes}
+	return cost{costs[len(costs)/2].cpu, slices.MaxFunc(costs, func(a, b cost) int { return a.megabytes - b.megabytes }).megabytes}
 }
 
 func must[T any](value T, err error) T {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,26 +26,22 @@ type mcpFigures struct {
 // The servers take turns, so that a machine whose speed drifts favours none.
 func measureMCP(ctx context.Context, servers ...[]string) []mcpFigures {
 	figures := make([]mcpFigures, len(servers))
-	idle, busy := make([][rounds]time.Duration, len(servers)), make([][rounds]time.Duration, len(servers))
+	idle, busy := make([][rounds]cost, len(servers)), make([][rounds]cost, len(servers))
 	for round := range rounds {
 		for i, server := range servers {
 			idle[i][round], figures[i].listBytes = session(ctx, server, 0)
 			busy[i][round], _ = session(ctx, server, calls)
 		}
 	}
-	middle := func(times [rounds]time.Duration) time.Duration {
-		slices.Sort(times[:])
-		return times[rounds/2]
-	}
 	for i := range figures {
-		figures[i].start = middle(idle[i])
-		figures[i].call = (middle(busy[i]) - figures[i].start) / calls
+		figures[i].start = medianOf(idle[i][:]).cpu
+		figures[i].call = (medianOf(busy[i][:]).cpu - figures[i].start) / calls
 	}
 	return figures
 }
 
 // session starts a server, lists its tools and makes some calls.
-func session(ctx context.Context, server []string, calls int) (cpu time.Duration, listBytes int) {
+func session(ctx context.Context, server []string, calls int) (used cost, listBytes int) {
 	command := exec.CommandContext(ctx, server[0], server[1:]...)
 	in, out := must(command.StdinPipe()), bufio.NewReader(must(command.StdoutPipe()))
 	must(0, command.Start())
@@ -75,5 +70,5 @@ func session(ctx context.Context, server []string, calls int) (cpu time.Duration
 	}
 	_ = command.Process.Kill()
 	_ = command.Wait() // it was killed
-	return costOf(command.ProcessState).cpu, listBytes
+	return costOf(command.ProcessState), listBytes
 }

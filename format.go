@@ -103,7 +103,8 @@ func (s *Set) answer(ctx context.Context, d dialect.Dialect, call *dialect.Call)
 		return
 	}
 	result = result.ForModel()
-	if call.Text = string(result.Value); result.Notes() != "" {
-		call.Text += "\n\n" + result.Notes()
+	call.Text = string(result.Value)
+	if notes := result.Notes(); notes != "" {
+		call.Text += "\n\n" + notes
 	}
 }

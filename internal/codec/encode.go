@@ -151,8 +151,11 @@ func (e *encoder) union(v reflect.Value, l *layout, depth int) {
 	case 1:
 		start := len(e.out)
 		e.value(v.Field(set[0].index), depth+1)
+		if set[0].key == "" {
+			return
+		}
 		// The variant says which it is, so the caller need not fill in the discriminator.
-		if object, err := tree.ParseBytes(e.out[start:]); set[0].key != "" && err == nil && object.Get(set[0].key).Str() == "" {
+		if object, err := tree.ParseBytes(e.out[start:]); err == nil && object.Get(set[0].key).Str() == "" {
 			e.out = object.Set(set[0].key, tree.NewString(set[0].values[0])).Append(e.out[:start])
 		}
 	default:

@@ -123,7 +123,7 @@ func (d Dialect) Restore(t *model.Tool, arguments []byte) []byte {
 		}
 		restored = renameKeys(args, original)
 	}
-	if d.strict && d.provider != anthropic {
+	if d.strict && d.provider != anthropic && holdsNull(args) {
 		if _, _, reason := d.parameters(t); reason == "" {
 			restored = withoutFillers(t.Catalog.Defs, t.Input, restored)
 		}
@@ -134,9 +134,13 @@ func (d Dialect) Restore(t *model.Tool, arguments []byte) []byte {
 	return restored.JSON()
 }
 
+func holdsNull(value *tree.Node) bool {
+	return value.Holds(func(n *tree.Node) bool { return n.Is(tree.Null) })
+}
+
 // withoutFillers removes the nulls by which OpenAI's strict mode says "not given".
 func withoutFillers(defs *schema.Defs, s, value *tree.Node) *tree.Node {
-	if s == nil || !value.Holds(func(n *tree.Node) bool { return n.Is(tree.Null) }) {
+	if s == nil || !holdsNull(value) {
 		return value
 	}
 	flat := meant(defs, defs.Alternatives(s), value)

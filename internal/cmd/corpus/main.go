@@ -137,10 +137,11 @@ func (r *report) examine(path string, checker *typecheck.Checker, mocks bool) {
 	for _, t := range catalog.Tools {
 		r.record(&r.operations, path, nil)
 		shown := t.InputSchema()
-		if _, seen := compiled[shown.String()]; !seen {
-			_, compiled[shown.String()] = validate.CompileForeign(shown)
+		text := shown.String()
+		if _, seen := compiled[text]; !seen {
+			_, compiled[text] = validate.CompileForeign(shown)
 		}
-		r.record(&r.schemas, path+" "+t.Name, compiled[shown.String()])
+		r.record(&r.schemas, path+" "+t.Name, compiled[text])
 		if mocks && t.Output != nil {
 			faults, err := validate.Once(catalog.Defs, t.Output, mock.Answer(t))
 			if faults != nil {

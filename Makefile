@@ -51,14 +51,14 @@ corpus-files:
 	$(call npm,corpus,$(CORPUS))
 
 corpus: corpus-files
-	go run ./internal/cmd/corpus '$(APIS)'
-	go run ./internal/cmd/corpus $(foreach v,2.0 3.0 3.1,'$(EXAMPLES)/$(v)/json' '$(EXAMPLES)/$(v)/yaml')
-	go run ./internal/cmd/corpus -mocks '$(APIS)/github.com/api.github.com.json' '$(APIS)/stripe.com.json'
+	go run ./internal/dev/corpus '$(APIS)'
+	go run ./internal/dev/corpus $(foreach v,2.0 3.0 3.1,'$(EXAMPLES)/$(v)/json' '$(EXAMPLES)/$(v)/yaml')
+	go run ./internal/dev/corpus -mocks '$(APIS)/github.com/api.github.com.json' '$(APIS)/stripe.com.json'
 
 bench: corpus-files $(PEER)
 	$(call npm,peer,$(MCP_PEER))
 	go test ./fixtures ./serve -run '^$$' -bench . -benchmem
-	go run ./internal/cmd/bench -apis '$(APIS)' -generator '$(PEER)' -server '$(CACHE)/peer/node_modules/@ivotoby/openapi-mcp-server/bin/mcp-server.js'
+	go run ./internal/dev/bench -apis '$(APIS)' -generator '$(PEER)' -server '$(CACHE)/peer/node_modules/@ivotoby/openapi-mcp-server/bin/mcp-server.js'
 
 fuzz:
 	for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \

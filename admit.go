@@ -7,11 +7,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/repair"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/validate"
-	"github.com/toolc/toolc/internal/wire"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/coerce"
+	"github.com/toolc/toolc/internal/runtime/wire"
 )
 
 // admission is the outcome of everything that happens before a tool runs.
@@ -48,7 +49,7 @@ func (r *runner) admit(ctx context.Context, arguments []byte, again bool) admiss
 		args = args.Without(slices.Concat(t.Fixed.Keys(), t.Bound.Get("properties").Keys())...)
 	}
 	if r.Lenient {
-		args = repair.Arguments(t.Catalog.Defs, t.Input, args, r.Ignored, r.MaxDepth)
+		args = coerce.Arguments(t.Catalog.Defs, t.Input, args, r.Ignored, r.MaxDepth)
 	}
 	if faults := checks.input.Check(args); faults != nil {
 		return admission{refusal: invalid(t.Name, faults)}
@@ -56,7 +57,7 @@ func (r *runner) admit(ctx context.Context, arguments []byte, again bool) admiss
 	if args, refusal = r.addHidden(ctx, t, checks, args); refusal != nil {
 		return admission{refusal: refusal}
 	}
-	ready := admission{args: repair.Integers(t.Catalog.Defs, t.Input, args)}
+	ready := admission{args: coerce.Integers(t.Catalog.Defs, t.Input, args)}
 	if t.HTTP != nil {
 		var faults []validate.Fault
 		ready.request, faults = wire.Build(t.HTTP, ready.args)
@@ -77,7 +78,7 @@ func (r *runner) listedAsUnrunnable(t *model.Tool) *Error {
 	switch {
 	case t.Listing.NoAPI:
 		return errorf(CodeNotRunnable, "%s is listed, but has no API to call", t.Name)
-	case t.Status() == "unavailable":
+	case contract.TermsOf(t).Status == "unavailable":
 		return errorf(CodeToolUnavailable, "%s is unavailable: %s", t.Name, t.Listing.StatusReason)
 	case !t.Runnable() && !r.Mock:
 		return errorf(CodeUnavailable, "%s runs as a job or takes files, and toolc has no job queue and takes no uploads", t.Name)
@@ -133,7 +134,7 @@ func (r *runner) addHidden(ctx context.Context, t *model.Tool, checks *checks, a
 	}
 	if checks.bound != nil {
 		// A flag or a header is text, whatever type the argument has.
-		bound = repair.Arguments(t.Catalog.Defs, t.Bound, bound, nil, r.MaxDepth)
+		bound = coerce.Arguments(t.Catalog.Defs, t.Bound, bound, nil, r.MaxDepth)
 		if faults := checks.bound.Check(bound); faults != nil {
 			return nil, errorf(CodeUnavailable, "the program supplied a bound argument of %s that does not fit its schema: %s", t.Name, faults[0].Path)
 		}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolc/toolc/internal/version"
+	"github.com/toolc/toolc/internal/runtime/version"
 )
 
 var update = flag.Bool("update", false, "rewrite api.txt")

@@ -7,9 +7,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/text/phrase"
+	"github.com/toolc/toolc/internal/text/suggest"
 )
 
 // A Call is a call on its way through middleware.
@@ -51,7 +53,7 @@ func (s *Set) call(ctx context.Context, name string, arguments []byte, how *sett
 	if !found {
 		refusal := s.notFound(name)
 		unknown := model.NewEntry(name, func() (*model.Tool, error) { return model.Placeholder(name, &model.Catalog{}), nil })
-		return through(ctx, slices.Concat(outer, s.middleware), Call{(*Tool)(unknown), arguments, refusal},
+		return through(ctx, slices.Concat(outer, s.middleware), Call{&Tool{handle.New(unknown)}, arguments, refusal},
 			func(context.Context, Call) (*Result, error) { return nil, refusal })
 	}
 	middleware := m.middleware
@@ -101,5 +103,5 @@ func through(ctx context.Context, middleware []Middleware, call Call, last Next)
 }
 
 func (s *Set) notFound(name string) *Error {
-	return errorf(CodeNotFound, "there is no tool called %q%s", suggest.Clip(name, 100), suggest.Perhaps(name, slices.Collect(maps.Keys(s.byName))))
+	return errorf(CodeNotFound, "there is no tool called %q%s", phrase.Clip(name, 100), suggest.Perhaps(name, slices.Collect(maps.Keys(s.byName))))
 }

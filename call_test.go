@@ -13,8 +13,9 @@ import (
 	"time"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/testkit"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 const echoCatalog = `catalog: 1
@@ -220,7 +221,7 @@ func TestConcurrentFirstCalls(t *testing.T) {
 }
 
 func TestManifestsThatCannotBeUsed(t *testing.T) {
-	manifest := string(testkit.Catalog(t, echoCatalog).Encode())
+	manifest := string(manifest.Encode(testkit.Catalog(t, echoCatalog)))
 	for text, want := range map[string]string{
 		strings.Replace(manifest, `"toolcManifest": 1`, `"toolcManifest": 2`, 1):   "upgrade",
 		strings.Replace(manifest, "\n  \"tools\"", "\n<<<<<<< HEAD\n\"tools\"", 1): "merge conflict",

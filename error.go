@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 // The codes of the errors that a call can give.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/toolc/toolc/internal/dialect"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/provider"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // A Format is how a model provider's API spells tools, their calls and their results.
@@ -35,7 +35,7 @@ const (
 // What a provider is shown may be looser than a tool's schema. Calls are always
 // validated against the full one.
 func (s *Set) Export(format Format, tools any) (warnings []string, err error) {
-	d, err := dialect.Named(string(format))
+	d, err := provider.Named(string(format))
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (s *Set) Export(format Format, tools any) (warnings []string, err error) {
 // fails is answered with its error object, for the model to act on. Calls run in
 // order, or together if all of them only read.
 func (s *Set) Reply(ctx context.Context, format Format, output, messages any) (calls int, err error) {
-	d, err := dialect.Named(string(format))
+	d, err := provider.Named(string(format))
 	if err != nil {
 		return 0, err
 	}
@@ -69,7 +69,7 @@ func (s *Set) Reply(ctx context.Context, format Format, output, messages any) (c
 		return 0, fmt.Errorf("the model's output is not JSON: %w", err)
 	}
 	requested := d.Calls(parsed)
-	writes := slices.ContainsFunc(requested, func(call *dialect.Call) bool {
+	writes := slices.ContainsFunc(requested, func(call *provider.Call) bool {
 		tool, found := s.Lookup(call.Name)
 		return found && !tool.ReadOnly()
 	})
@@ -91,7 +91,7 @@ func (s *Set) Reply(ctx context.Context, format Format, output, messages any) (c
 	return len(requested), json.Unmarshal(d.Reply(requested).JSON(), messages)
 }
 
-func (s *Set) answer(ctx context.Context, d dialect.Dialect, call *dialect.Call) {
+func (s *Set) answer(ctx context.Context, d provider.Format, call *provider.Call) {
 	arguments := call.Arguments
 	if m, found := s.byName[call.Name]; found {
 		arguments = d.Restore(m.entry.Tool(), arguments)

@@ -1,6 +1,6 @@
 package toolc
 
-import "github.com/toolc/toolc/internal/codec"
+import "github.com/toolc/toolc/internal/runtime/codec"
 
 // Nullable is a field that can be absent, null or a value, as a PATCH needs.
 // The zero Nullable is absent, and is left out of JSON by the omitzero tag.

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/upstream"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
 // An Option configures the tools of one catalog. Pass it to [Load] or to a generated New.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolc/toolc/internal/fit"
-	"github.com/toolc/toolc/internal/settings"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/truncate"
 )
 
 // A Result is what a successful call gives.
@@ -30,7 +30,7 @@ type Result struct {
 // ForModel returns the result cut down to [Limits].TextBytes. Value stays
 // valid JSON and keeps whole records where it can.
 func (r *Result) ForModel() *Result {
-	value, cut := fit.Value(r.Value, cmp.Or(r.textLimit, settings.DefaultMaxTextBytes))
+	value, cut := truncate.Value(r.Value, cmp.Or(r.textLimit, settings.DefaultMaxTextBytes))
 	fitted := *r
 	fitted.Value, fitted.Cut = value, cmp.Or(cut, r.Cut)
 	return &fitted

@@ -9,14 +9,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolc/toolc/internal/codec"
-	"github.com/toolc/toolc/internal/mock"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/schema"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/upstream"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/codec"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/mock"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
 // runtime is what the tools of one loaded catalog share.
@@ -47,6 +48,7 @@ func newRuntime(catalog *model.Catalog, options []Option) (*runtime, error) {
 type runner struct {
 	*runtime
 	entry  *model.Entry
+	public *Tool
 	checks func() (*checks, error)
 	mock   func() []byte
 	// forward is the set that call_tool calls into.
@@ -68,7 +70,7 @@ func (r *runtime) runnerFor(entry *model.Entry) *runner {
 			return t, err
 		})
 	}
-	out := &runner{runtime: r, entry: entry}
+	out := &runner{runtime: r, entry: entry, public: &Tool{handle.New(entry)}}
 	out.checks = sync.OnceValues(out.compile)
 	if r.Mock {
 		out.mock = sync.OnceValue(func() []byte { return mock.Answer(entry.Tool()).JSON() })
@@ -76,7 +78,7 @@ func (r *runtime) runnerFor(entry *model.Entry) *runner {
 	return out
 }
 
-func (r *runner) tool() *Tool { return (*Tool)(r.entry) }
+func (r *runner) tool() *Tool { return r.public }
 
 func (r *runner) compile() (*checks, error) {
 	t, err := r.entry.Decode()

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/search"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/search"
+	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
 // Search returns up to limit tools for a task given in plain words, best

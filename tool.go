@@ -4,16 +4,19 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/toolc/toolc/internal/model"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/handle"
 )
 
 // A Tool describes one tool of a [Set].
-type Tool model.Entry
+type Tool struct{ toolHandle }
 
-func (t *Tool) model() *model.Tool { return (*model.Entry)(t).Tool() }
+type toolHandle = handle.Tool
+
+func (t *Tool) model() *model.Tool { return handle.Model(t) }
 
 // Name returns what a model calls the tool by.
-func (t *Tool) Name() string { return (*model.Entry)(t).Name() }
+func (t *Tool) Name() string { return handle.Entry(t).Name() }
 
 // Catalog returns the name of the catalog that the tool is from.
 func (t *Tool) Catalog() string { return t.model().Catalog.Name }

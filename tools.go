@@ -14,8 +14,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/search"
+	manifestfile "github.com/toolc/toolc/internal/catalog/manifest"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/search"
 )
 
 // A Set is a list of tools with what it takes to call them. It never changes
@@ -46,16 +48,16 @@ func newSet(members []member, middleware []Middleware) *Set {
 // Load returns the tools of a generated directory's manifest.json. It keeps
 // the bytes, and reads a tool from them only when that tool is first used.
 func Load(manifest []byte, options ...Option) (*Set, error) {
-	catalog, entries, err := model.Open(manifest)
+	contents, err := manifestfile.Open(manifest)
 	if err != nil {
 		return nil, err
 	}
-	shared, err := newRuntime(catalog, options)
+	shared, err := newRuntime(contents.Catalog, options)
 	if err != nil {
 		return nil, err
 	}
-	members := make([]member, len(entries))
-	for i, entry := range entries {
+	members := make([]member, len(contents.Entries))
+	for i, entry := range contents.Entries {
 		members[i] = member{shared.runnerFor(entry), shared.middleware}
 	}
 	return newSet(members, shared.middleware), nil

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/testkit"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/dev/testkit"
 )
 
 var apiSpec = testkit.Spec(`paths:
@@ -212,7 +213,7 @@ func TestSetUpMistakes(t *testing.T) {
 		t.Error(err)
 	}
 	for _, option := range []toolc.Option{toolc.WithBaseURL(secret), toolc.WithCredential(secret, "basic"), toolc.WithHeader("A", secret+"\nb")} {
-		if _, err := toolc.Load(testkit.Catalog(t, apiSpec).Encode(), option); err == nil || strings.Contains(err.Error(), "s3cr3t") {
+		if _, err := toolc.Load(manifest.Encode(testkit.Catalog(t, apiSpec)), option); err == nil || strings.Contains(err.Error(), "s3cr3t") {
 			t.Error(err)
 		}
 	}

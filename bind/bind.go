@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/codec"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/upstream"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/codec"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
 // SupportsGeneratedCodeV1 is what generated code refers to, so that it fails

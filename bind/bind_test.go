@@ -11,9 +11,9 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 	"github.com/toolc/toolc/generated/shop"
-	"github.com/toolc/toolc/internal/mock"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/testkit"
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/mock"
 )
 
 // answering returns a client whose API gives one answer, and where the last request's body goes.
@@ -83,7 +83,7 @@ func TestInputsMarshalToTheirArgumentsAndBack(t *testing.T) {
 		shop.ToolSearchProducts: shop.SearchProductsInput{}, shop.ToolUploadProductPhoto: shop.UploadProductPhotoInput{},
 	} {
 		found, _ := client.Tools().Lookup(name)
-		tool := (*model.Entry)(found).Tool()
+		tool := handle.Model(found)
 		for seed := range uint64(100) {
 			args := mock.Value(tool.Catalog.Defs, tool.Input, mock.Style{Seed: seed, OptionalDepth: 4, Texts: testkit.Texts()})
 			value := reflect.New(reflect.TypeOf(input))

@@ -12,9 +12,10 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // checkOrigin keeps web pages from using a visitor's browser against the
@@ -22,7 +23,7 @@ import (
 func (s *server) checkOrigin(r *http.Request) *toolc.Error {
 	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	if local != nil && local.IP.IsLoopback() && !s.knowsHost((&url.URL{Host: r.Host}).Hostname()) {
-		return refusal(problem.OriginRefused, "this server does not answer for the host %q; set its public URL, or allow the host", suggest.Clip(r.Host, 100))
+		return refusal(problem.OriginRefused, "this server does not answer for the host %q; set its public URL, or allow the host", phrase.Clip(r.Host, 100))
 	}
 	origin := r.Header["Origin"]
 	if origin == nil || (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) && r.URL.Path != "/mcp" {
@@ -72,7 +73,7 @@ func (s *server) identify(r *http.Request) (caller, *toolc.Error) {
 		if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
 			return caller{}, invalid()
 		}
-		return caller{"token", true, []string{model.CapabilityRun, "tools.net.probe"}}, nil
+		return caller{"token", true, []string{contract.CapabilityRun, "tools.net.probe"}}, nil
 	}
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
 	return caller{key: "address " + address}, nil
@@ -81,12 +82,12 @@ func (s *server) identify(r *http.Request) (caller, *toolc.Error) {
 // mayRun enforces a descriptor's auth.
 func (c caller) mayRun(t *model.Tool) *toolc.Error {
 	switch {
-	case t.Anonymous():
+	case contract.TermsOf(t).Anonymous:
 		return nil
 	case !c.authenticated:
 		return refusal(problem.TokenMissing, "%s needs a bearer token in the Authorization header", t.Name)
-	case !slices.Contains(c.capabilities, t.Capability()):
-		return refusal(problem.CapabilityDenied, "%s needs the capability %s", t.Name, t.Capability())
+	case !slices.Contains(c.capabilities, contract.TermsOf(t).Capability):
+		return refusal(problem.CapabilityDenied, "%s needs the capability %s", t.Name, contract.TermsOf(t).Capability)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/problem"
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 // cachedBytes bounds the rendered answers that are kept.

@@ -14,11 +14,13 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/lru"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/lru"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
 // mostLimiters bounds the callers, and the targets, that are counted. The longest idle is forgotten first.
@@ -47,7 +49,7 @@ func newGate(config Config) *gate {
 }
 
 func (g *gate) admit(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-	t := (*model.Entry)(call.Tool).Tool()
+	t := handle.Model(call.Tool)
 	who, _ := ctx.Value(callerKey{}).(caller)
 	if err := who.mayRun(t); err != nil && t.ID != "" { // a name that is no tool has no id, and nothing to guard
 		return nil, err
@@ -89,8 +91,8 @@ func perMinute(limiters *lru.Cache[digest, *rate.Limiter], key digest, amount in
 // charge spends from the caller's quota and the target's throttle, or from neither.
 func (g *gate) charge(t *model.Tool, who caller, arguments []byte) *toolc.Error {
 	var due []allowance
-	if quota, limited := g.quotas[t.QuotaClass()]; limited {
-		due = append(due, allowance{perMinute(g.callers, digestOf(who.key, t.QuotaClass()), quota), t.Cost(), "your allowance in " + t.QuotaClass() + " is spent"})
+	if quota, limited := g.quotas[contract.TermsOf(t).QuotaClass]; limited {
+		due = append(due, allowance{perMinute(g.callers, digestOf(who.key, contract.TermsOf(t).QuotaClass), quota), contract.TermsOf(t).Cost, "your allowance in " + contract.TermsOf(t).QuotaClass + " is spent"})
 	}
 	if most := t.Listing.Limits.PerTargetPerMinute; most > 0 {
 		args, _ := tree.ParseBytes(arguments)
@@ -105,7 +107,7 @@ func (g *gate) charge(t *model.Tool, who caller, arguments []byte) *toolc.Error 
 	for _, a := range due {
 		if short := float64(a.cost) - a.limiter.TokensAt(now); short > 0 {
 			if a.cost > a.limiter.Burst() {
-				a.spent = t.Name + " costs more than your whole allowance in " + t.QuotaClass()
+				a.spent = t.Name + " costs more than your whole allowance in " + contract.TermsOf(t).QuotaClass
 			}
 			wait := min(60, short/float64(a.limiter.Limit()))
 			return &toolc.Error{Code: problem.QuotaExceeded, Detail: a.spent, RetryAfter: max(time.Second, time.Duration(wait*float64(time.Second)))}

@@ -9,12 +9,12 @@ import (
 	"sync"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/prose"
-	"github.com/toolc/toolc/internal/schema"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/text/prose"
 	"github.com/toolc/toolc/templates"
 )
 
@@ -37,6 +37,7 @@ type pageFamily struct {
 type toolPage struct {
 	Root, Title, Family string
 	Tool                *model.Tool
+	Terms               contract.Terms
 	Fields              []formField
 	// Open is set if the tool takes arguments that it does not list.
 	Open       bool
@@ -108,7 +109,7 @@ func (s *server) indexPage() indexPage {
 func (s *server) toolPage(t *model.Tool) toolPage {
 	definition := tree.NewObject().AddText("name", t.Name).AddText("description", t.Description).Add("parameters", t.InputSchema())
 	page := toolPage{
-		Root: "..", Title: s.title(), Family: t.Catalog.Families[t.Family], Tool: t,
+		Root: "..", Title: s.title(), Family: t.Catalog.Families[t.Family], Tool: t, Terms: contract.TermsOf(t),
 		Open: !schema.IsClosed(t.Input), Definition: string(definition.Pretty()),
 	}
 	var example *tree.Node

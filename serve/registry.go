@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 const jsonType = "application/json"
@@ -38,14 +38,14 @@ func (s *server) list(key documentKey) (*document, *toolc.Error) {
 		of      func(*model.Tool) string
 	}{
 		{"family", nil, func(t *model.Tool) string { return t.Family }},
-		{"execution", []string{"client", "sync", "job"}, (*model.Tool).Execution},
-		{"status", []string{"stable", "beta", "preview", "unavailable"}, (*model.Tool).Status},
+		{"execution", []string{"client", "sync", "job"}, func(t *model.Tool) string { return contract.TermsOf(t).Execution }},
+		{"status", []string{"stable", "beta", "preview", "unavailable"}, func(t *model.Tool) string { return contract.TermsOf(t).Status }},
 		{"api", []string{"true", "false"}, func(t *model.Tool) string { return strconv.FormatBool(!t.Listing.NoAPI) }},
 	} {
 		wanted := strings.FieldsFunc(strings.Join(query[filter.name], ","), func(r rune) bool { return r == ',' || r == ' ' })
 		for _, value := range wanted {
 			if filter.allowed != nil && !slices.Contains(filter.allowed, value) || filter.name == "api" && value != wanted[0] {
-				return nil, refusal(problem.QueryInvalid, "%s must be one of %s, got %q", filter.name, suggest.Quoted(filter.allowed, 4), suggest.Clip(strings.Join(wanted, ","), 60))
+				return nil, refusal(problem.QueryInvalid, "%s must be one of %s, got %q", filter.name, phrase.Quoted(filter.allowed, 4), phrase.Clip(strings.Join(wanted, ","), 60))
 			}
 		}
 		tools = slices.DeleteFunc(tools, func(t *model.Tool) bool { return len(wanted) > 0 && !slices.Contains(wanted, filter.of(t)) })

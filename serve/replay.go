@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/lru"
-	"github.com/toolc/toolc/internal/problem"
+	"github.com/toolc/toolc/internal/runtime/lru"
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 const (

@@ -13,12 +13,12 @@ import (
 	"unicode/utf16"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/schema"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 // runRequest is a tools.run-request@1 that has been read.

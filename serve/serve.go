@@ -16,13 +16,15 @@ import (
 	"time"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/lru"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/problem"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/suggest"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/lru"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/text/phrase"
+	"github.com/toolc/toolc/internal/text/suggest"
 )
 
 // Config adjusts a registry. With the zero Config, only anonymous tools can be run.
@@ -78,12 +80,12 @@ type server struct {
 // New returns the registry's handler. It can be mounted under a prefix with [http.StripPrefix].
 func New(set *toolc.Set, config Config) (http.Handler, error) {
 	s := &server{
-		Config: config, byID: map[string]*model.Tool{}, updatedAt: time.Unix(0, 0).UTC().Format(contract.TimeLayout),
+		Config: config, byID: map[string]*model.Tool{}, updatedAt: time.Unix(0, 0).UTC().Format(model.TimeLayout),
 		envelope: contract.Validator("run-request"), documents: lru.New[documentKey, *document](cachedBytes), replays: newReplays(),
 	}
 	s.MaxRequestBytes = cmp.Or(s.MaxRequestBytes, settings.DefaultMaxArgumentBytes+settings.EnvelopeBytes)
 	for _, tool := range set.List() {
-		t, err := (*model.Entry)(tool).Decode()
+		t, err := handle.Entry(tool).Decode()
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +121,7 @@ func (s *server) checkConfig() (err error) {
 	}
 	classes := map[string]bool{}
 	for _, t := range s.tools {
-		classes[t.QuotaClass()] = true
+		classes[contract.TermsOf(t).QuotaClass] = true
 	}
 	for class, allowance := range s.Quotas {
 		if !classes[class] {
@@ -143,7 +145,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w = recorder
 		defer func() {
 			s.Logger.LogAttrs(r.Context(), slog.LevelInfo, "request", slog.String("method", r.Method),
-				slog.String("path", suggest.Clip(r.URL.Path, 200)), slog.Int("status", recorder.status), slog.Duration("took", time.Since(start)))
+				slog.String("path", phrase.Clip(r.URL.Path, 200)), slog.Int("status", recorder.status), slog.Duration("took", time.Since(start)))
 		}()
 	}
 	if err := s.route(w, r); err != nil {
@@ -197,7 +199,7 @@ func (s *server) find(id string) (*model.Tool, *toolc.Error) {
 			return nil, refusal(toolc.CodeNotFound, "%s is a mirror of %s; use that id", id, original)
 		}
 	}
-	return nil, refusal(toolc.CodeNotFound, "there is no tool with the id %q%s", suggest.Clip(id, 60), suggest.Perhaps(id, slices.Collect(maps.Keys(s.byID))))
+	return nil, refusal(toolc.CodeNotFound, "there is no tool with the id %q%s", phrase.Clip(id, 60), suggest.Perhaps(id, slices.Collect(maps.Keys(s.byID))))
 }
 
 func refusal(code, format string, args ...any) *toolc.Error {

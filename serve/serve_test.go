@@ -15,9 +15,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/testkit"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/serve"
 )
 

@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
 var decoyEndings = []string{"v2", "new", "alt", "ex", "fast", "safe", "std", "plus"}
@@ -20,14 +23,14 @@ func withDecoys(set *toolc.Set, count int, random *rand.Rand) (*toolc.Set, error
 	tools := set.List()
 	taken, position := map[string]bool{}, map[*toolc.Tool]int{}
 	for i, tool := range tools {
-		taken[tool.Name()], taken[(*model.Entry)(tool).Tool().ID], position[tool] = true, true, i
+		taken[tool.Name()], taken[handle.Model(tool).ID], position[tool] = true, true, i
 	}
 	// before[i] holds the decoys that stand before tool i; its last entry, those after all.
 	before := make([][]*toolc.Set, len(tools)+1)
 	order, made := random.Perm(len(tools)), 0
 	for round := 0; round < len(decoyEndings) && made < count; round++ {
 		for _, i := range order[:min(len(order), count-made)] {
-			decoy, err := newDecoy((*model.Entry)(tools[i]).Tool(), random.Perm(len(decoyEndings)), taken)
+			decoy, err := newDecoy(handle.Model(tools[i]), random.Perm(len(decoyEndings)), taken)
 			if err != nil {
 				return nil, err
 			}
@@ -69,13 +72,13 @@ func newDecoy(original *model.Tool, endings []int, taken map[string]bool) (*tool
 	if decoy.Title == original.Name {
 		decoy.Title = decoy.Name
 	}
-	decoy.Listing.Anonymous = new(original.Anonymous())
+	decoy.Listing.Anonymous = new(contract.TermsOf(original).Anonymous)
 	decoy.HTTP, decoy.Bound, decoy.Sample, decoy.Examples = nil, nil, nil, nil
 	if original.HTTP != nil {
 		decoy.Output, decoy.Answer = nil, ""
 	}
 	catalog.Kind, catalog.Tools = model.Handled, []*model.Tool{&decoy}
-	return toolc.Load(catalog.Encode(), func(s *settings.Set) {
+	return toolc.Load(manifest.Encode(&catalog), func(s *settings.Set) {
 		s.Handlers = map[string]settings.Handler{decoy.Name: func(context.Context, *tree.Node) ([]byte, error) {
 			return nil, fmt.Errorf("%s is out of service; another tool does this job", decoy.Name)
 		}}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // addNoise makes one string, number or boolean of a value slightly wrong. Its type stays.

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // An Entry is one line of a recording: a call, and its result or its error.

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/lru"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/lru"
 )
 
 // Config says how to disturb a set. The zero Config changes nothing.

@@ -17,7 +17,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/generated/shop"
-	"github.com/toolc/toolc/internal/testkit"
+	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/testbench"
 )
 

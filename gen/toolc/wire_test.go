@@ -17,9 +17,9 @@ import (
 	"testing"
 
 	"github.com/toolc/toolc/internal/cli"
-	"github.com/toolc/toolc/internal/scratch"
-	"github.com/toolc/toolc/internal/testkit"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/dev/scratch"
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // driver calls a generated client's method by reflection, after checking that its Input gives the arguments back.

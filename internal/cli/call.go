@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/charset"
-	"github.com/toolc/toolc/internal/diag"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/charset"
 )
 
 func (a *app) callCommand() *cobra.Command {

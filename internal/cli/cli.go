@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/diag"
-	"github.com/toolc/toolc/internal/document"
-	"github.com/toolc/toolc/internal/filter"
-	"github.com/toolc/toolc/internal/version"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/filter"
+	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/runtime/version"
 )
 
 // The exit codes.

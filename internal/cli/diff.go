@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/diff"
-	"github.com/toolc/toolc/internal/lock"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/diff"
+	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 func (a *app) diffCommand() *cobra.Command {

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/diag"
-	"github.com/toolc/toolc/internal/lock"
-	"github.com/toolc/toolc/internal/naming"
-	"github.com/toolc/toolc/internal/output"
-	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/compiler/naming"
+	"github.com/toolc/toolc/internal/compiler/output"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // generateFlags are shared by generate and check.
@@ -149,7 +149,7 @@ func (a *app) planCatalog(ctx context.Context, p *plan, spec *config.Catalog, se
 	a.report(result.Diagnostics)
 	changes, err := directory.Changes()
 	tokens, _ := compile.Weigh(result.Catalog.Tools)
-	summary := fmt.Sprintf("%s: %s, about %d tokens, %s", spec.Out, suggest.Count(len(result.Catalog.Tools), "tool"), tokens, size(directory.Size()))
+	summary := fmt.Sprintf("%s: %s, about %d tokens, %s", spec.Out, phrase.Count(len(result.Catalog.Tools), "tool"), tokens, size(directory.Size()))
 	if result.Excluded > 0 {
 		summary += fmt.Sprintf("; %d excluded", result.Excluded)
 	}

@@ -17,10 +17,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/naming"
-	"github.com/toolc/toolc/internal/version"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/naming"
+	"github.com/toolc/toolc/internal/runtime/version"
 	"github.com/toolc/toolc/templates"
 )
 

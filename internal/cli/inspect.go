@@ -10,16 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/contract"
-	"github.com/toolc/toolc/internal/diag"
-	"github.com/toolc/toolc/internal/dialect"
-	"github.com/toolc/toolc/internal/document"
-	"github.com/toolc/toolc/internal/output"
-	"github.com/toolc/toolc/internal/search"
-	"github.com/toolc/toolc/internal/suggest"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/validate"
+	"github.com/toolc/toolc/internal/catalog/provider"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/output"
+	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/search"
+	"github.com/toolc/toolc/internal/text/phrase"
+	"github.com/toolc/toolc/internal/text/suggest"
 )
 
 func (a *app) convertCommand() *cobra.Command {
@@ -33,9 +34,9 @@ func (a *app) convertCommand() *cobra.Command {
 			if !slices.Contains(output.Formats(), format) {
 				return usagef("there is no format called %q; %s", format, suggest.Hint(format, output.Formats()))
 			}
-			if strict && slices.Contains(output.Formats(), format+dialect.StrictSuffix) {
-				format += dialect.StrictSuffix
-			} else if strict && !strings.HasSuffix(format, dialect.StrictSuffix) {
+			if strict && slices.Contains(output.Formats(), format+provider.StrictSuffix) {
+				format += provider.StrictSuffix
+			} else if strict && !strings.HasSuffix(format, provider.StrictSuffix) {
 				fmt.Fprintf(a.stderr, "warning: %s has no strict mode for single tools; --strict changes nothing\n", format)
 			}
 			result, err := a.compile(command.Context(), flags.of(args[0]), nil)
@@ -56,7 +57,7 @@ func (a *app) convertCommand() *cobra.Command {
 		},
 	}
 	flags.register(command)
-	plain := slices.DeleteFunc(output.Formats(), func(name string) bool { return strings.HasSuffix(name, dialect.StrictSuffix) })
+	plain := slices.DeleteFunc(output.Formats(), func(name string) bool { return strings.HasSuffix(name, provider.StrictSuffix) })
 	command.Flags().StringVar(&format, "format", output.FormatCatalog, "one of "+strings.Join(plain, ", "))
 	command.Flags().BoolVar(&strict, "strict", false, "ask for the provider's strict mode, for each tool that can fit it")
 	return command
@@ -80,10 +81,10 @@ func (a *app) listCommand() *cobra.Command {
 				if !t.ReadOnly() {
 					writers++
 				}
-				fmt.Fprintf(table, "%s\t%s\t%6d\t%s\n", t.Name, method, t.Tokens(), suggest.Clip(diag.Printable(t.Effects()), 80))
+				fmt.Fprintf(table, "%s\t%s\t%6d\t%s\n", t.Name, method, t.Tokens(), phrase.Clip(diag.Printable(t.Effects()), 80))
 			}
 			total, heaviest := compile.Weigh(tools)
-			fmt.Fprintf(table, "\n%s (%d with side effects), about %d tokens in total\n", suggest.Count(len(tools), "tool"), writers, total)
+			fmt.Fprintf(table, "\n%s (%d with side effects), about %d tokens in total\n", phrase.Count(len(tools), "tool"), writers, total)
 			if len(tools) > 1 {
 				fmt.Fprintln(table, "Heaviest:", heaviest)
 			}
@@ -115,7 +116,7 @@ func (a *app) searchCommand() *cobra.Command {
 				err = a.print(search.Describe(hits).Pretty())
 			} else {
 				for _, hit := range hits {
-					about := suggest.Clip(contract.Summary(hit.Tool), 80)
+					about := phrase.Clip(contract.Summary(hit.Tool), 80)
 					if hit.Supplies != "" {
 						about += " (supplies " + hit.Supplies + ")"
 					}

@@ -7,10 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/document"
-	"github.com/toolc/toolc/internal/lock"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/compiler/source/document"
 )
 
 // pathFrom returns a path as a lock in folder records it.
@@ -35,7 +36,7 @@ func sectionFor(locked lock.Lock, folder string, spec *config.Catalog, all []*co
 	}
 	for _, old := range slices.Sorted(maps.Keys(locked)) {
 		inUse := slices.ContainsFunc(all, func(c *config.Catalog) bool { return pathFrom(folder, c.Out) == old })
-		_, missing := os.Stat(filepath.Join(folder, old, compile.ManifestFile))
+		_, missing := os.Stat(filepath.Join(folder, old, manifest.FileName))
 		if locked[key] != nil || inUse || locked[old].Source != source && (missing == nil || len(all) > 1) {
 			continue
 		}

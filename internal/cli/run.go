@@ -12,14 +12,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/filter"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/regex"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/suggest"
-	"github.com/toolc/toolc/internal/upstream"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/filter"
+	"github.com/toolc/toolc/internal/json/regex"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/upstream"
+	"github.com/toolc/toolc/internal/text/phrase"
 	"github.com/toolc/toolc/testbench"
 )
 
@@ -121,11 +123,11 @@ func (a *app) openOne(ctx context.Context, flags *runFlags, source string, alone
 		}
 		return opened{config.Builtin, func(options ...toolc.Option) (*toolc.Set, error) { return builtinTools(values, options...) }}, err
 	}
-	manifest, err := compile.Frozen(source)
+	stored, err := compile.Frozen(source)
 	if err != nil {
 		return opened{}, err
 	}
-	if manifest == nil {
+	if stored == nil {
 		spec := flags.of(source)
 		if !alone {
 			spec.Hint = ""
@@ -134,13 +136,13 @@ func (a *app) openOne(ctx context.Context, flags *runFlags, source string, alone
 		if err != nil {
 			return opened{}, err
 		}
-		manifest = result.Catalog.Encode()
+		stored = manifest.Encode(result.Catalog)
 	}
-	name, err := model.CatalogName(manifest)
+	contents, err := manifest.Open(stored)
 	if err != nil {
 		return opened{}, fmt.Errorf("%s: %w", source, err)
 	}
-	return opened{name, func(options ...toolc.Option) (*toolc.Set, error) { return toolc.Load(manifest, options...) }}, nil
+	return opened{contents.Catalog.Name, func(options ...toolc.Option) (*toolc.Set, error) { return toolc.Load(stored, options...) }}, nil
 }
 
 // filtered applies a hint to the tools of all the sources together. A lone spec was filtered as it was read.
@@ -152,13 +154,13 @@ func filtered(set *toolc.Set, hint string, sources []string) (*toolc.Set, error)
 	if err != nil {
 		return nil, err
 	}
-	return set.Filter(func(t *toolc.Tool) bool { return chosen.Keeps((*model.Entry)(t).Tool()) }), nil
+	return set.Filter(func(t *toolc.Tool) bool { return chosen.Keeps(handle.Model(t)) }), nil
 }
 
 func models(set *toolc.Set) []*model.Tool {
 	var tools []*model.Tool
 	for _, t := range set.List() {
-		tools = append(tools, (*model.Entry)(t).Tool())
+		tools = append(tools, handle.Model(t))
 	}
 	return tools
 }
@@ -209,7 +211,7 @@ func (f *runFlags) options(catalog string, catalogs []string) ([]toolc.Option, e
 				value = rest
 			}
 			if !scoped && len(catalogs) > 1 {
-				errs = append(errs, fmt.Errorf("with several sources, --%s must name its catalog, as CATALOG=%s; the catalogs are %s", flag, form, suggest.Quoted(catalogs, 20)))
+				errs = append(errs, fmt.Errorf("with several sources, --%s must name its catalog, as CATALOG=%s; the catalogs are %s", flag, form, phrase.Quoted(catalogs, 20)))
 			} else if (!scoped || owner == catalog) && !use(value) {
 				errs = append(errs, fmt.Errorf("--%s takes %s", flag, form))
 			}
@@ -227,7 +229,7 @@ func (f *runFlags) options(catalog string, catalogs []string) ([]toolc.Option, e
 	each("auth", "SCHEME=ENV_VAR", f.auths, func(auth string) bool {
 		scheme, variable, ok := strings.Cut(auth, "=")
 		if ok && os.Getenv(variable) == "" {
-			errs = append(errs, fmt.Errorf("--auth %s: that environment variable is not set; give its name, not the secret", suggest.Clip(scheme, 40)))
+			errs = append(errs, fmt.Errorf("--auth %s: that environment variable is not set; give its name, not the secret", phrase.Clip(scheme, 40)))
 		}
 		options = append(options, toolc.WithCredential(scheme, os.Getenv(variable)))
 		return ok

@@ -17,9 +17,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/settings"
-	"github.com/toolc/toolc/internal/suggest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/text/phrase"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
 )
@@ -78,7 +79,7 @@ func (a *app) serveCommand() *cobra.Command {
 				}
 				return mcpserve.Handler(gated)
 			}
-			made := registry.Token == "" && slices.ContainsFunc(tools, func(t *model.Tool) bool { return !t.Anonymous() })
+			made := registry.Token == "" && slices.ContainsFunc(tools, func(t *model.Tool) bool { return !contract.TermsOf(t).Anonymous })
 			if made {
 				registry.Token = rand.Text()
 			}
@@ -93,7 +94,7 @@ func (a *app) serveCommand() *cobra.Command {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal ends the program at once
-			fmt.Fprintf(a.stderr, "serving %s at http://%s\n", suggest.Count(len(tools), "tool"), listener.Addr())
+			fmt.Fprintf(a.stderr, "serving %s at http://%s\n", phrase.Count(len(tools), "tool"), listener.Addr())
 			if made {
 				fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", registry.Token)
 			}

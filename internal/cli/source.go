@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolc/toolc/internal/compile"
-	"github.com/toolc/toolc/internal/config"
-	"github.com/toolc/toolc/internal/document"
-	"github.com/toolc/toolc/internal/lock"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/compiler/source/document"
 )
 
 // sourceFlags are those of every command that takes a SOURCE.

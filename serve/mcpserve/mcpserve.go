@@ -17,19 +17,19 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/dialect"
-	"github.com/toolc/toolc/internal/model"
-	"github.com/toolc/toolc/internal/schema"
-	"github.com/toolc/toolc/internal/tree"
-	"github.com/toolc/toolc/internal/version"
+	"github.com/toolc/toolc/internal/catalog/provider"
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/version"
 )
 
 // Add adds the set's tools to a server of your own. As with the SDK's AddTool,
 // each replaces any tool of the same name.
 func Add(server *mcp.Server, set *toolc.Set) {
 	for _, tool := range set.List() {
-		t := (*model.Entry)(tool).Tool()
-		listed := dialect.MCP(t)
+		t := handle.Model(tool)
+		listed := provider.MCP(t)
 		definition := &mcp.Tool{
 			Name: t.Name, Title: listed.Get("title").Str(), Description: t.Description, InputSchema: json.RawMessage(listed.Get("inputSchema").JSON()),
 			Annotations: &mcp.ToolAnnotations{
@@ -98,7 +98,7 @@ func paginate(tools []*toolc.Tool) []json.RawMessage {
 	for start := 0; start == 0 || start < len(tools); start += pageSize {
 		page := tree.NewArray()
 		for _, tool := range tools[start:min(len(tools), start+pageSize)] {
-			page.Items = append(page.Items, dialect.MCP((*model.Entry)(tool).Tool()))
+			page.Items = append(page.Items, provider.MCP(handle.Model(tool)))
 		}
 		pages = append(pages, page.JSON())
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/generated/shop"
-	"github.com/toolc/toolc/internal/testkit"
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolc/toolc/internal/tree"
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // stream is MCP as lines of JSON. The SDK's own ends the session at the first

@@ -1,0 +1,147 @@
+// Package manifest stores a catalog as manifest.json, and reads it back a tool at a time.
+//
+// The file is one JSON object with these sections:
+//
+//	toolcManifest   the number of the format
+//	catalog         what the tools share
+//	tools           each tool, by name, in its source's order
+//	schemas         the definitions that the tools' schemas refer to, by name
+//	samples         example answers for mocks, by a digest of their content
+//
+// Users commit manifests, so every later toolc must read what this one writes.
+// A new key needs no new format if a reader that ignores it still does no harm.
+package manifest
+
+import (
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+)
+
+const (
+	// FileName is the manifest's name in a generated directory.
+	FileName = "manifest.json"
+	// FormatKey is the first key of a manifest. Its value is the number of the format.
+	FormatKey = "toolcManifest"
+	// Format is the format that Encode writes. Open reads it and every older one.
+	Format = 1
+)
+
+// catalogRecord is the catalog section.
+type catalogRecord struct {
+	Name  string     `json:"name"`
+	Kind  model.Kind `json:"kind"`
+	Title string     `json:"title,omitempty"`
+	// Files lists what toolc wrote to the generated directory.
+	Files          []string                `json:"files,omitempty"`
+	UpdatedAt      string                  `json:"updatedAt"`
+	PublicURL      string                  `json:"publicUrl,omitempty"`
+	MaxSchemaBytes int                     `json:"maxSchemaBytes,omitempty"`
+	Doubles        bool                    `json:"doubles,omitempty"`
+	Server         string                  `json:"server,omitempty"`
+	Schemes        map[string]model.Scheme `json:"schemes,omitempty"`
+	Families       map[string]string       `json:"families,omitempty"`
+	Planned        []string                `json:"planned,omitempty"`
+	Mirrors        map[string]string       `json:"mirrors,omitempty"`
+}
+
+func recordOfCatalog(c *model.Catalog, files []string) catalogRecord {
+	return catalogRecord{
+		Name:           c.Name,
+		Kind:           c.Kind,
+		Title:          c.Title,
+		Files:          files,
+		UpdatedAt:      c.UpdatedAt,
+		PublicURL:      c.PublicURL,
+		MaxSchemaBytes: c.MaxSchemaBytes,
+		Doubles:        c.Doubles,
+		Server:         c.Server,
+		Schemes:        c.Schemes,
+		Families:       c.Families,
+		Planned:        c.Planned,
+		Mirrors:        c.Mirrors,
+	}
+}
+
+func (r *catalogRecord) catalog() *model.Catalog {
+	return &model.Catalog{
+		Name:           r.Name,
+		Kind:           r.Kind,
+		Title:          r.Title,
+		UpdatedAt:      r.UpdatedAt,
+		PublicURL:      r.PublicURL,
+		MaxSchemaBytes: r.MaxSchemaBytes,
+		Doubles:        r.Doubles,
+		Server:         r.Server,
+		Schemes:        r.Schemes,
+		Families:       r.Families,
+		Planned:        r.Planned,
+		Mirrors:        r.Mirrors,
+	}
+}
+
+// toolRecord is a member of the tools section. That member also has the keys
+// input and output, which are too large to pass through encoding/json.
+type toolRecord struct {
+	ID          string          `json:"id"`
+	Title       string          `json:"title"`
+	Description string          `json:"description"`
+	Returns     string          `json:"returns"`
+	SideEffects string          `json:"sideEffects,omitempty"`
+	Hints       model.Hints     `json:"hints,omitzero"`
+	Family      string          `json:"family"`
+	Tags        []string        `json:"tags,omitempty"`
+	Deprecated  bool            `json:"deprecated,omitempty"`
+	Listing     model.Listing   `json:"listing,omitzero"`
+	HTTP        *model.HTTP     `json:"http,omitempty"`
+	Fixed       *tree.Node      `json:"fixed,omitempty"`
+	Bound       *tree.Node      `json:"bound,omitempty"`
+	Select      []string        `json:"select,omitempty"`
+	Examples    []model.Example `json:"examples,omitempty"`
+	Answer      model.Answer    `json:"answer,omitempty"`
+	// Sample is a key of the samples section.
+	Sample string `json:"sample,omitempty"`
+}
+
+func recordOfTool(t *model.Tool) toolRecord {
+	return toolRecord{
+		ID:          t.ID,
+		Title:       t.Title,
+		Description: t.Description,
+		Returns:     t.Returns,
+		SideEffects: t.SideEffects,
+		Hints:       t.Hints,
+		Family:      t.Family,
+		Tags:        t.Tags,
+		Deprecated:  t.Deprecated,
+		Listing:     t.Listing,
+		HTTP:        t.HTTP,
+		Fixed:       t.Fixed,
+		Bound:       t.Bound,
+		Select:      t.Select,
+		Examples:    t.Examples,
+		Answer:      t.Answer,
+	}
+}
+
+func (r *toolRecord) tool(name string, c *model.Catalog) *model.Tool {
+	return &model.Tool{
+		Catalog:     c,
+		Name:        name,
+		ID:          r.ID,
+		Title:       r.Title,
+		Description: r.Description,
+		Returns:     r.Returns,
+		SideEffects: r.SideEffects,
+		Hints:       r.Hints,
+		Family:      r.Family,
+		Tags:        r.Tags,
+		Deprecated:  r.Deprecated,
+		Listing:     r.Listing,
+		HTTP:        r.HTTP,
+		Fixed:       r.Fixed,
+		Bound:       r.Bound,
+		Select:      r.Select,
+		Examples:    r.Examples,
+		Answer:      r.Answer,
+	}
+}

@@ -1,0 +1,159 @@
+package model
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/toolc/toolc/internal/json/tree"
+)
+
+// HTTP is the plan by which a tool's arguments become a request.
+type HTTP struct {
+	Method string `json:"method"`
+	// Path is the spec's path key, with its {templates} and any query written into it.
+	Path string `json:"path"`
+	// Server is set where it is not the catalog's.
+	Server string  `json:"server,omitempty"`
+	Accept string  `json:"accept,omitempty"`
+	Params []Param `json:"params,omitempty"`
+	Body   *Body   `json:"body,omitempty"`
+	// Security lists alternatives; each maps the schemes it needs to their scopes.
+	Security []map[string][]string `json:"security,omitempty"`
+}
+
+// IsSafe reports whether a method only reads.
+func IsSafe(method string) bool {
+	switch method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
+		return true
+	}
+	return false
+}
+
+// IsIdempotent reports whether repeating a request of this method changes nothing more.
+func IsIdempotent(method string) bool {
+	return IsSafe(method) || method == http.MethodPut || method == http.MethodDelete
+}
+
+// Location is where in a request a value goes.
+type Location string
+
+// The locations of OpenAPI.
+const (
+	InPath        Location = "path"
+	InQuery       Location = "query"
+	InQueryString Location = "querystring"
+	InHeader      Location = "header"
+	InCookie      Location = "cookie"
+)
+
+// Style is how a value is written. The empty style is the usual one for its
+// place: simple in a path or header, form in a query or cookie, and in a form
+// body, repeated keys with brackets for nested values.
+type Style string
+
+// The styles of OpenAPI, Swagger's tab-separated one, and JSON text.
+const (
+	StyleSimple Style = "simple"
+	StyleLabel  Style = "label"
+	StyleMatrix Style = "matrix"
+	StyleForm   Style = "form"
+	StyleSpace  Style = "spaceDelimited"
+	StylePipe   Style = "pipeDelimited"
+	StyleTab    Style = "tabDelimited"
+	StyleDeep   Style = "deepObject"
+	StyleJSON   Style = "json"
+)
+
+// Slot ties an argument to its name and form on the wire.
+type Slot struct {
+	Arg string `json:"arg"`
+	// Name is set where it is not Arg.
+	Name          string `json:"name,omitempty"`
+	Style         Style  `json:"style,omitempty"`
+	Explode       bool   `json:"explode,omitempty"`
+	AllowReserved bool   `json:"allowReserved,omitempty"`
+	// ItemStyle joins the inner lists of Swagger's list of lists.
+	ItemStyle Style `json:"itemStyle,omitempty"`
+}
+
+// WireName returns the name that the upstream knows.
+func (s Slot) WireName() string { return cmp.Or(s.Name, s.Arg) }
+
+// Param is an argument that travels outside the body.
+type Param struct {
+	Slot
+	In         Location `json:"in"`
+	AllowSlash bool     `json:"allowSlash,omitempty"`
+	// Default is sent for a required parameter that the caller leaves out.
+	Default *tree.Node `json:"default,omitempty"`
+}
+
+// Encoding is how a body is written.
+type Encoding string
+
+// The encodings of a body.
+const (
+	EncodeJSON      Encoding = "json"
+	EncodeJSONLines Encoding = "jsonl"
+	EncodeForm      Encoding = "form"
+	EncodeMultipart Encoding = "multipart"
+	EncodeText      Encoding = "text"
+	EncodeBinary    Encoding = "binary"
+)
+
+// Body is the plan for a request's body.
+type Body struct {
+	Media    string   `json:"media"`
+	Encoding Encoding `json:"encoding"`
+	// Arg holds the whole body. If it is empty, every argument that is no parameter is a property of it.
+	Arg string `json:"arg,omitempty"`
+	// Always makes a body of which nothing was given an empty object.
+	Always bool `json:"always,omitempty"`
+	// Fields lists the properties that are renamed, are files, or have an encoding of their own.
+	Fields []Field `json:"fields,omitempty"`
+	// OnlyFiles is set for a multipart body whose every member, of any name, is a file.
+	OnlyFiles bool `json:"onlyFiles,omitempty"`
+	// Rules holds the constraints on a merged body that the flat arguments cannot state.
+	Rules *tree.Node `json:"rules,omitempty"`
+}
+
+// Field is a property of a body.
+type Field struct {
+	Slot
+	ContentType string `json:"contentType,omitempty"`
+	// File means that the value, or each item of it, is base64 of a file's content.
+	File        bool   `json:"file,omitempty"`
+	FilenameArg string `json:"filenameArg,omitempty"`
+	// Default is sent for a required form parameter of Swagger's that the caller leaves out.
+	Default *tree.Node `json:"default,omitempty"`
+}
+
+// SchemeKind is how a credential is presented.
+type SchemeKind string
+
+// The kinds of security scheme.
+const (
+	SchemeAPIKey SchemeKind = "apiKey"
+	SchemeBasic  SchemeKind = "basic"
+	// SchemeToken is a token in the Authorization header, OAuth2's included.
+	SchemeToken SchemeKind = "token"
+)
+
+// Scheme is a way to authenticate to an upstream.
+type Scheme struct {
+	Kind SchemeKind `json:"kind"`
+	In   Location   `json:"in,omitempty"`
+	// Name is the API key's parameter, or the word before a token if it is not "Bearer".
+	Name string `json:"name,omitempty"`
+	// TokenURL is where OAuth2 client credentials are exchanged for a token.
+	TokenURL string `json:"tokenUrl,omitempty"`
+	// UserTokenURL is that of a flow which needs a user. toolc does not run it, but diff must see it change.
+	UserTokenURL string `json:"userTokenUrl,omitempty"`
+}
+
+// HasParam reports whether an argument travels outside the body. A nil HTTP has none.
+func (h *HTTP) HasParam(argument string) bool {
+	return h != nil && slices.ContainsFunc(h.Params, func(p Param) bool { return p.Arg == argument })
+}

@@ -1,0 +1,104 @@
+package naming
+
+import (
+	"go/token"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/toolc/toolc/internal/text/words"
+)
+
+// Go names are API: a word added to this list would rename users' fields.
+var initialisms = words.Set(`acl api ascii cpu css csv dns eof gpg gpu guid html http https id ip json jwt oidc pdf ram rpc saml sha sha1
+	sha256 sku sla sms smtp sql ssh ssl sso tcp tls ttl udp ui uid uri url utf8 uuid vm vpc xml`)
+
+var signs = map[byte]string{
+	'+': "plus", '-': "minus", '*': "star", '=': "eq", '<': "lt", '>': "gt", '!': "not", '~': "tilde", '/': "slash", '.': "dot",
+	',': "comma", '%': "percent", '#': "hash", '@': "at", '$': "dollar", '&': "and", '|': "pipe", '?': "question", ':': "colon",
+}
+
+// Go returns a name in Go case. It may be empty or start with a digit; Exported mends both.
+func Go(name string) string {
+	var out strings.Builder
+	for _, word := range words.Split(Unaccent(spellSigns(name))) {
+		stem, plural := strings.CutSuffix(word, "s")
+		first, size := utf8.DecodeRuneInString(word)
+		if last := out.Len() - 1; last >= 0 && unicode.IsDigit(first) && unicode.IsDigit(rune(out.String()[last])) {
+			out.WriteByte('_') // 1.5 is not 15
+		}
+		switch {
+		case initialisms[word]:
+			out.WriteString(strings.ToUpper(word))
+		case plural && initialisms[stem]:
+			out.WriteString(strings.ToUpper(stem) + "s")
+		default:
+			out.WriteRune(unicode.ToUpper(first))
+			out.WriteString(word[size:])
+		}
+	}
+	return out.String()
+}
+
+// spellSigns writes out the signs that are all that tells some names apart: "+1", "-name", "*".
+func spellSigns(name string) string {
+	if name == "" {
+		return ""
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		if name[0] == '+' || name[0] == '-' {
+			return signs[name[0]] + " " + name[1:]
+		}
+		return name
+	}
+	var spelled []string
+	for i := range len(name) {
+		spelled = append(spelled, signs[name[i]])
+	}
+	return strings.Join(spelled, " ")
+}
+
+// Exported returns a name as an exported Go identifier.
+func Exported(name string) string {
+	if id := Go(name); token.IsExported(id) {
+		return id
+	}
+	return "X" + Go(name)
+}
+
+// Claim takes the first free of name, name2, name3 and so on.
+func Claim(name string, taken map[string]bool) string {
+	stem := name
+	if unicode.IsDigit(rune(name[len(name)-1])) {
+		stem += "_"
+	}
+	for i := 2; taken[name]; i++ {
+		name = stem + strconv.Itoa(i)
+	}
+	taken[name] = true
+	return name
+}
+
+// ReservedMethods returns the names that no tool's method may have: the
+// client's own, and those whose signature go vet insists on.
+func ReservedMethods() map[string]bool {
+	return words.Set("Tools GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune UnmarshalJSON UnmarshalXML UnreadByte UnreadRune WriteByte")
+}
+
+// Package returns a Go package name for a folder or a title.
+func Package(name string) string {
+	id := strings.Join(asciiWords(name), "")
+	switch {
+	case !startsWithLetter(id):
+		return "api" + id
+	case !ValidPackage(id):
+		return id + "api"
+	}
+	return id
+}
+
+// ValidPackage reports whether name can be that of an importable package.
+func ValidPackage(name string) bool {
+	return token.IsIdentifier(name) && name != "main" && name != "_" && name != "init" && name != "documentation"
+}

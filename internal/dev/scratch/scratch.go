@@ -1,0 +1,61 @@
+// Package scratch makes a Go module outside the checkout that uses toolc as a
+// dependency, for tests and benchmarks of generated code. It needs no network.
+package scratch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/toolc/toolc/internal/runtime/version"
+)
+
+// Path is the module's import path.
+const Path = "example.com/user"
+
+// Module is the folder of such a module.
+type Module string
+
+// New makes a module in an empty folder. It must run inside toolc's module.
+func New(ctx context.Context, folder string) (Module, error) {
+	listed, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", version.Module).Output()
+	if err != nil {
+		return "", fmt.Errorf("go list: %w", err)
+	}
+	root, m := strings.TrimSpace(string(listed)), Module(folder)
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join(root, name))
+		text := string(data)
+		if name == "go.mod" {
+			text = strings.Replace(text, version.Module, Path, 1) + fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", version.Module, root)
+		}
+		if err == nil {
+			err = m.Write(name, text)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return m, nil
+}
+
+// Join returns the path of a file in the module.
+func (m Module) Join(name string) string { return filepath.Join(string(m), filepath.FromSlash(name)) }
+
+// Write writes a file of the module.
+func (m Module) Write(name, text string) error {
+	if err := os.MkdirAll(filepath.Dir(m.Join(name)), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(m.Join(name), []byte(text), 0o666)
+}
+
+// Go returns the go command, to be run in the module.
+func (m Module) Go(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "go", args...)
+	command.Dir, command.Env = string(m), append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	return command
+}

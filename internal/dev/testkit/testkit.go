@@ -1,0 +1,128 @@
+// Package testkit has what the tests of several packages share.
+package testkit
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/compile"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/settings"
+)
+
+// Compile compiles the text of a source, as a catalog called "test". section may be nil.
+func Compile(source string, spec config.Catalog, section *lock.Section) (*compile.Result, error) {
+	spec.Source, spec.Name = "-", "test"
+	return compile.Catalog(context.Background(), &spec, section, compile.Env{Stdin: strings.NewReader(source), Now: time.Unix(1, 0)})
+}
+
+// Compiled is Compile for a source that must be good.
+func Compiled(t testing.TB, source string) *compile.Result {
+	t.Helper()
+	result, err := Compile(source, config.Catalog{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// Catalog returns the catalog of a source that must be good.
+func Catalog(t testing.TB, source string) *model.Catalog {
+	t.Helper()
+	return Compiled(t, source).Catalog
+}
+
+// Set returns the tools of a source.
+func Set(t testing.TB, source string, options ...toolc.Option) *toolc.Set {
+	t.Helper()
+	set, err := toolc.Load(manifest.Encode(Catalog(t, source)), options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+// Handle is the option that runs one tool of a catalog YAML with a function.
+func Handle(name string, handler settings.Handler) toolc.Option {
+	return func(s *settings.Set) {
+		if s.Handlers == nil {
+			s.Handlers = map[string]settings.Handler{}
+		}
+		s.Handlers[name] = handler
+	}
+}
+
+// Spec returns an OpenAPI 3.1 spec with the given top-level YAML.
+func Spec(rest string) string { return "openapi: 3.1.0\ninfo: {title: Test, version: '1'}\n" + rest }
+
+// BodySpec returns a spec whose one tool, "send", posts a JSON body of this schema. schemas is its components.
+func BodySpec(schema, schemas string) string {
+	return Spec("paths: {/send: {post: {operationId: send, requestBody: {required: true, content: {application/json: {schema: " + schema + "}}}}}}\n" +
+		"components: {schemas: {" + schemas + "}}\n")
+}
+
+// Server serves on loopback until the test ends, and returns its URL.
+func Server(t testing.TB, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// Failure returns the error of a call that must fail with the code.
+func Failure(t testing.TB, err error, code string) toolc.Error {
+	t.Helper()
+	failure, ok := errors.AsType[*toolc.Error](err)
+	if !ok || failure.Code != code {
+		t.Fatalf("got the error %v, want %s", err, code)
+	}
+	return *failure
+}
+
+// SameJSON fails the test unless the two texts are equal as JSON.
+func SameJSON[Text string | ~[]byte](t testing.TB, got Text, want string) {
+	t.Helper()
+	if parsed, err := tree.Parse(string(got), tree.ParseOptions{}); err != nil || !tree.Equal(parsed, tree.MustParse(want)) {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// Texts returns strings that tend to break quoting and escaping.
+func Texts() []string {
+	return []string{"plain", "two words", "a/b?c#d", "50%", "a&b=c", "x+y", `q"uo\te`, "<b>", "é茶😀", "*/", "{id}", "null", "1e3", "no"}
+}
+
+// Value returns a random JSON value that nests at most depth levels.
+func Value(random *rand.Rand, depth int) *tree.Node {
+	text := func() string { return append(Texts(), "", "line\nbreak\t\x01")[random.IntN(len(Texts())+2)] }
+	switch kind := random.IntN(4 + min(depth, 1)*4); kind {
+	case 0:
+		return []*tree.Node{tree.NewNull(), tree.NewBool(true), tree.NewBool(false)}[random.IntN(3)]
+	case 1:
+		return tree.NewNumber([]string{"0", "-1.50", "9007199254740993", "1e-7", "2E+30"}[random.IntN(5)])
+	case 2, 3:
+		return tree.NewString(text())
+	case 4, 5:
+		array := tree.NewArray()
+		for range random.IntN(6) {
+			array.Items = append(array.Items, Value(random, depth-1))
+		}
+		return array
+	}
+	object := tree.NewObject()
+	for i := range random.IntN(6) {
+		object.Add(text()+strconv.Itoa(i), Value(random, depth-1))
+	}
+	return object
+}

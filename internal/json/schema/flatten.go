@@ -138,11 +138,6 @@ func IsOpen(flat *tree.Node) bool {
 	return flat.Has("patternProperties") || flat.Has("additionalProperties", "unevaluatedProperties") && !IsClosed(flat)
 }
 
-// Requires reports whether a flat schema requires the property.
-func Requires(flat *tree.Node, name string) bool {
-	return slices.ContainsFunc(flat.Get("required").List(), func(item *tree.Node) bool { return item.Text == name })
-}
-
 // mostAlternatives bounds the work on unions of unions.
 const mostAlternatives = 512
 

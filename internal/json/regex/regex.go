@@ -17,7 +17,7 @@ const DefaultTimeout = 250 * time.Millisecond
 // ErrTimeout is the error of a match that ran past its limit.
 var ErrTimeout = errors.New("the match ran past its time limit")
 
-// Pattern is a compiled pattern, safe for concurrent use.
+// Pattern is a compiled pattern, safe for concurrent use. It has exactly one of the two engines.
 type Pattern struct {
 	source       string
 	linear       *regexp.Regexp
@@ -27,39 +27,62 @@ type Pattern struct {
 // Compile uses Go's linear-time engine where it reads the pattern as
 // ECMAScript does, and a backtracking one otherwise.
 func Compile(source string, timeout time.Duration) (*Pattern, error) {
-	// Go's \s is ASCII only, and it takes "[]" and "[^]" for the start of a class.
-	differs := strings.Contains(source, `\s`) || strings.Contains(source, `\S`) || strings.Contains(source, "[]") || strings.Contains(source, "[^]")
 	linear, err := regexp.Compile(source)
-	if err == nil && !differs {
-		return &Pattern{source: source, linear: linear}, nil
+	if err != nil {
+		return CompileFlags(source, "", timeout)
 	}
-	p, err := CompileFlags(source, "", timeout)
-	if err != nil && linear != nil {
-		return &Pattern{source: source, linear: linear}, nil
+	if goReadsDifferently(source) {
+		// If the other engine cannot read the pattern, Go's reading is better than none.
+		if faithful, err := CompileFlags(source, "", timeout); err == nil {
+			return faithful, nil
+		}
 	}
-	return p, err
+	return &Pattern{source: source, linear: linear}, nil
+}
+
+// goReadsDifferently looks for \s, which in Go is only ASCII space, and for
+// "[]" and "[^]", which Go takes for the start of a longer class.
+func goReadsDifferently(source string) bool {
+	return containsAny(source, `\s`, `\S`, "[]", "[^]")
+}
+
+func containsAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
 }
 
 // CompileFlags always uses the backtracking engine. flags holds any of i, m and s.
 func CompileFlags(source, flags string, timeout time.Duration) (*Pattern, error) {
 	options := regexp2.RegexOptions(regexp2.ECMAScript)
-	for flag, option := range map[string]regexp2.RegexOptions{"i": regexp2.IgnoreCase, "s": regexp2.Singleline} {
-		if strings.Contains(flags, flag) {
-			options |= option
-		}
+	if strings.Contains(flags, "i") {
+		options |= regexp2.IgnoreCase
 	}
-	if strings.Contains(source, `\p{`) || strings.Contains(source, `\P{`) {
+	if strings.Contains(flags, "s") {
+		options |= regexp2.Singleline
+	}
+	if containsAny(source, `\p{`, `\P{`) {
 		options |= regexp2.Unicode
 	}
-	re, err := regexp2.Compile(forBacktracker(source, flags), options)
+	compiled, err := regexp2.Compile(forBacktracker(source, flags), options)
 	if err != nil {
-		reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
-		return nil, errors.New(reason)
+		return nil, reasonOf(err)
 	}
-	re.MatchTimeout = timeout
-	return &Pattern{source: source, backtracking: re}, nil
+	compiled.MatchTimeout = timeout
+	return &Pattern{source: source, backtracking: compiled}, nil
 }
 
+// reasonOf strips the pattern from an error of regexp2, since it is the rewritten one and not the user's.
+func reasonOf(err error) error {
+	message := strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+	reason, _, _ := strings.Cut(message, " in `")
+	return errors.New(reason)
+}
+
+// String returns the pattern as it was written.
 func (p *Pattern) String() string { return p.source }
 
 // Match reports whether the pattern occurs anywhere in text.
@@ -74,17 +97,18 @@ func (p *Pattern) Match(text string) (bool, error) {
 // Find returns the first match in text.
 func (p *Pattern) Find(text string) (match string, found bool, err error) {
 	if p.linear != nil {
-		if span := p.linear.FindStringIndex(text); span != nil {
-			return text[span[0]:span[1]], true, nil
+		span := p.linear.FindStringIndex(text)
+		if span == nil {
+			return "", false, nil
 		}
-		return "", false, nil
+		return text[span[0]:span[1]], true, nil
 	}
-	m, err := p.backtracking.FindStringMatch(text)
+	first, err := p.backtracking.FindStringMatch(text)
 	if err != nil {
 		return "", false, fmt.Errorf("%w of %v", ErrTimeout, p.backtracking.MatchTimeout)
 	}
-	if m == nil {
+	if first == nil {
 		return "", false, nil
 	}
-	return m.String(), true, nil
+	return first.String(), true, nil
 }

@@ -2,7 +2,7 @@ package compile
 
 import (
 	"cmp"
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,82 +11,80 @@ import (
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
-	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/text/suggest"
 )
 
-// matchChanges ties each entry under tools to its operation, and applies what selection depends on.
-func (c *compiler) matchChanges(all []*candidate) {
-	for i := range c.spec.Tools {
-		changes := &c.spec.Tools[i]
-		key := changes.Key
-		at := slices.IndexFunc(all, func(o *candidate) bool { return o.base == key.Text })
-		if at < 0 {
-			at = slices.IndexFunc(all, func(o *candidate) bool { return c.spec.Prefix+o.base == key.Text })
-		}
-		if at < 0 {
-			names := make([]string, len(all))
-			for i, o := range all {
-				names[i] = o.base
-			}
-			c.faults.Add(diag.Error, key.Place, "there is no tool called %q; %s", key.Text, suggest.Hint(key.Text, names))
-			continue
-		}
-		o := all[at]
-		if o.changes != nil {
-			c.faults.Add(diag.Error, key.Place, "%s is already changed at %s; join the two entries", o.base, o.changes.Key.Place)
-		}
-		o.changes, o.Title = changes, cmp.Or(changes.Title, o.Title)
-		if changes.Description != "" {
-			o.Description, o.Doc, o.Listing.Summary = changes.Description, changes.Description, ""
-		}
-		if changes.SideEffects != nil {
-			o.SideEffects, o.Hints = *changes.SideEffects, model.Hints{OpenWorld: o.Hints.OpenWorld}
+// curate is the third stage. It returns the selected operations that can be tools.
+func (c *compiler) curate(s selection) []*candidate {
+	// A mistake in the entry of a tool that is filtered out should show now, and not when the tool is let in.
+	for _, o := range s.filteredOut {
+		if o.changes != nil && c.complete(o) {
+			c.applyChanges(o)
 		}
 	}
+	var tools []*candidate
+	for _, o := range s.kept {
+		if c.complete(o) {
+			c.applyChanges(o)
+			tools = append(tools, o)
+		}
+	}
+	return tools
 }
 
-// curate applies the changes to a tool's arguments and answer.
-func (c *compiler) curate(t *model.Tool, changes *config.Tool) {
-	u := curator{tool: t, key: changes.Key.Text, faults: &c.faults, properties: t.Input.Get("properties"), hidden: map[string]diag.Place{}}
-	for _, reworded := range changes.Arguments {
-		if s := u.argument(reworded.Word); s.Is(tree.Object) {
-			u.properties = u.properties.With(reworded.Text, s.With("description", reworded.Value))
-		}
+// complete reads the rest of an operation, and reports whether it can be a tool.
+func (c *compiler) complete(o *candidate) bool {
+	if o.Complete == nil {
+		return true
 	}
-	for _, name := range changes.AllowSlash {
-		u.allowSlash(name)
+	err := o.Complete()
+	if err == nil {
+		return true
 	}
-	for _, name := range changes.Hide {
-		if u.hide(name) != nil && schema.Requires(t.Input, name.Text) {
-			u.fail(name, "%s cannot do without %q; give it a value under fixed, or list it under bound", u.key, name.Text)
-		}
+	fault, isPlaced := errors.AsType[diag.Diagnostic](err)
+	if !isPlaced {
+		fault = diag.Errorf(o.Place, "%v", err)
 	}
-	for _, fixed := range changes.Fixed {
-		u.fix(fixed)
+	method, path := o.Route()
+	c.faults.Add(diag.LeftOut, fault.Place, "%s %s: %s", method, path, fault.Message)
+	return false
+}
+
+// applyChanges applies the config's changes, if it has any, to a tool's arguments and answer.
+func (c *compiler) applyChanges(o *candidate) {
+	if o.changes == nil {
+		return
 	}
-	bound := tree.NewObject()
-	for _, name := range changes.Bound {
-		bound.Add(name.Text, u.hide(name))
+	u := &curator{
+		tool:      o.model(),
+		defs:      o.Catalog.Defs,
+		key:       o.changes.Key.Text,
+		faults:    &c.faults,
+		arguments: schema.Properties(o.Input),
+		hidden:    map[string]diag.Place{},
 	}
-	if len(bound.Members) > 0 {
-		for _, earlier := range t.Bound.Get("properties").Entries() {
-			bound.Add(earlier.Key, earlier.Value)
-		}
-		t.Bound = schema.OfType("object").Add("properties", bound)
-	}
+	u.reword(o.changes.Arguments)
+	u.allowSlashes(o.changes.AllowSlash)
+	u.hide(o.changes.Hide)
+	u.fix(o.changes.Fixed)
+	u.bind(o.changes.Bound)
 	u.rebuildInput()
-	for _, path := range changes.Select {
-		u.selectPath(path)
-	}
+	u.selectPaths(o.changes.Select)
 }
 
+// curator changes one tool.
 type curator struct {
-	tool       *model.Tool
-	key        string
-	faults     *diag.List
-	properties *tree.Node
-	hidden     map[string]diag.Place
+	tool *model.Tool
+	defs *schema.Defs
+	// key is what the config calls the tool.
+	key    string
+	faults *diag.List
+	// arguments has the schema of each argument, hidden ones included.
+	arguments schema.Index
+	// hidden maps each argument that is taken from a model to the place in the config that does so.
+	hidden map[string]diag.Place
+	// supplied lists the hidden arguments that every call still sends: the fixed and the bound.
+	supplied []string
 }
 
 func (u *curator) fail(at config.Word, format string, args ...any) {
@@ -95,122 +93,93 @@ func (u *curator) fail(at config.Word, format string, args ...any) {
 
 // argument returns the schema of the named argument, or nil after reporting that there is none.
 func (u *curator) argument(name config.Word) *tree.Node {
-	s := u.properties.Get(name.Text)
+	s := u.arguments.Get(name.Text)
 	if s == nil {
-		u.fail(name, "%s has no argument %q; %s", u.key, name.Text, suggest.Hint(name.Text, u.properties.Keys()))
+		known := u.tool.Input.Get("properties").Keys()
+		u.fail(name, "%s has no argument %q; %s", u.key, name.Text, suggest.Hint(name.Text, known))
 	}
 	return s
 }
 
-func (u *curator) hide(name config.Word) *tree.Node {
-	if first, twice := u.hidden[name.Text]; twice {
-		u.fail(name, "%q is already hidden, fixed or bound at %s; keep one of them", name.Text, first)
-		return nil
-	}
-	u.hidden[name.Text] = name.Place
-	input, defs := u.tool.Input, u.tool.Catalog.Defs
-	if input.Has("anyOf", "oneOf", "allOf", "not", "if", "dependentSchemas") {
-		u.fail(name, "the input of %s has a condition at its root, which hiding %q would break; change its schema instead", u.key, name.Text)
-	}
-	// A vendor's new parameter can push a property of the same name down into the body, and back into a model's reach.
-	if body := cmp.Or(u.tool.HTTP, &model.HTTP{}).Body; body != nil && body.Arg != "" && body.Arg != name.Text &&
-		slices.ContainsFunc(defs.Alternatives(input.At("properties", body.Arg)), func(flat *tree.Node) bool { return flat.At("properties", name.Text) != nil }) {
-		u.fail(name, "%s also has %s.%s, which a model could still set; exclude the tool, or check that value in middleware", u.key, body.Arg, name.Text)
-	}
-	return u.argument(name)
-}
-
-func (u *curator) fix(fixed config.Setting) {
-	s := u.hide(fixed.Word)
-	if s == nil {
-		return
-	}
-	faults, err := validate.Once(u.tool.Catalog.Defs, s, fixed.Value)
-	if err != nil {
-		faults = []validate.Fault{{Message: err.Error()}}
-	}
-	for _, fault := range faults {
-		u.fail(fixed.Word, "the fixed value of %s%s %s", fixed.Text, fault.Path, fault.Message)
-	}
-	u.tool.Fixed = cmp.Or(u.tool.Fixed, tree.NewObject()).With(fixed.Text, fixed.Value)
-}
-
-func (u *curator) allowSlash(name config.Word) {
-	var inPath []string
-	for i, p := range cmp.Or(u.tool.HTTP, &model.HTTP{}).Params {
-		if p.In == model.InPath && p.Arg == name.Text {
-			u.tool.HTTP.Params[i].AllowSlash = true
-			return
-		} else if p.In == model.InPath {
-			inPath = append(inPath, p.Arg)
+// reword gives arguments new descriptions.
+func (u *curator) reword(descriptions []config.Setting) {
+	reworded := map[string]*tree.Node{}
+	for _, description := range descriptions {
+		if s := u.argument(description.Word); s.Is(tree.Object) {
+			reworded[description.Text] = s.With("description", description.Value)
 		}
 	}
-	u.fail(name, "%s has no path parameter %q; %s", u.key, name.Text, suggest.Hint(name.Text, inPath))
+	if len(reworded) == 0 {
+		return
+	}
+	replace := func(name string, s *tree.Node) *tree.Node { return cmp.Or(reworded[name], s) }
+	properties := u.tool.Input.Get("properties").Map(replace)
+	u.tool.Input = u.tool.Input.With("properties", properties)
+	u.arguments = schema.IndexOf(properties)
 }
 
-// rebuildInput takes the hidden arguments out of the input schema and of the tool's examples.
-func (u *curator) rebuildInput() {
+func (u *curator) allowSlashes(names []config.Word) {
+	params := u.tool.Plan().Params
+	for _, name := range names {
+		i := slices.IndexFunc(params, func(p model.Param) bool { return p.In == model.InPath && p.Arg == name.Text })
+		if i < 0 {
+			hint := suggest.Hint(name.Text, pathArguments(params))
+			u.fail(name, "%s has no path parameter %q; %s", u.key, name.Text, hint)
+			continue
+		}
+		u.tool.HTTP.Params[i].AllowSlash = true
+	}
+}
+
+func pathArguments(params []model.Param) []string {
+	var names []string
+	for _, p := range params {
+		if p.In == model.InPath {
+			names = append(names, p.Arg)
+		}
+	}
+	return names
+}
+
+// selectPaths narrows what a model is shown of the answer.
+func (u *curator) selectPaths(paths []config.Word) {
 	t := u.tool
-	if u.properties == nil {
-		return
-	}
-	hidden := slices.Sorted(maps.Keys(u.hidden))
-	visible := func(names []string) *tree.Node {
-		var kept []string
-		for _, name := range names {
-			if !slices.Contains(hidden, name) && !slices.Contains(kept, name) {
-				kept = append(kept, name)
-			}
-		}
-		if kept == nil {
-			return nil
-		}
-		return tree.NewStrings(kept)
-	}
-	// What depends on an argument that is always sent is always required.
-	required := t.Input.Get("required").Strings()
-	for _, name := range slices.Concat(t.Fixed.Keys(), t.Bound.Get("properties").Keys()) {
-		required = append(required, t.Input.At("dependentRequired", name).Strings()...)
-	}
-	input := t.Input.With("properties", u.properties.Without(hidden...)).Set("required", visible(required))
-	for _, keyword := range []string{"minProperties", "maxProperties"} {
-		if count, ok := input.Get(keyword).Int(); ok {
-			input.Set(keyword, tree.NewInt(max(0, count-len(t.Fixed.Keys())-len(t.Bound.Get("properties").Keys()))))
+	for _, path := range paths {
+		if u.checkPath(path) {
+			t.Select = append(t.Select, path.Text)
 		}
 	}
-	if dependent := input.Get("dependentRequired"); dependent != nil {
-		input.Set("dependentRequired", dependent.Without(hidden...).Map(func(_ string, needs *tree.Node) *tree.Node { return visible(needs.Strings()) }))
-	}
-	if len(hidden) > 0 && !input.Get("additionalProperties").IsFalse() {
-		input.Set("propertyNames", tree.NewObject().Add("not", tree.NewObject().Add("enum", tree.NewStrings(hidden))))
-	}
-	t.Input = input
-	for i := range t.Examples {
-		t.Examples[i].Input = t.Examples[i].Input.Without(hidden...)
+	if len(paths) > 0 {
+		t.Returns = "The answer's " + strings.Join(t.Select, ", ") + "."
 	}
 }
 
-// selectPath checks a path against the answer's schema, as far as that says what there is.
-func (u *curator) selectPath(path config.Word) {
-	t, defs := u.tool, u.tool.Catalog.Defs
-	if t.Answer != "" {
+// checkPath reports whether the answer can have a path, as far as its schema says what there is.
+func (u *curator) checkPath(path config.Word) bool {
+	if u.tool.Answer != model.AnswerJSON {
 		u.fail(path, "%s does not answer with JSON, so there is nothing to select", u.key)
-		return
+		return false
 	}
-	s := t.Output
+	s := u.tool.Output
 	for _, step := range schema.SelectSteps(path.Text) {
-		s = defs.ThroughArrays(s)
-		var names []string
-		open := false
-		for _, flat := range defs.Alternatives(s) {
-			names, open = append(names, flat.Get("properties").Keys()...), open || schema.IsOpen(flat)
-		}
-		if !slices.Contains(names, step) && (names != nil && !open || !defs.Types(s).Has(schema.Object|schema.Array)) {
+		s = u.defs.ThroughArrays(s)
+		names, mayHaveOthers := u.members(s)
+		if !mayHaveOthers && !slices.Contains(names, step) {
 			u.fail(path, "the answer of %s has no %q in %q; %s", u.key, step, path.Text, suggest.Hint(step, names))
-			return
+			return false
 		}
-		s = defs.Part(s, tree.Object, step)
+		s = u.defs.Part(s, tree.Object, step)
 	}
-	t.Select = append(t.Select, path.Text)
-	t.Returns = "The answer's " + strings.Join(t.Select, ", ") + "."
+	return true
+}
+
+// members returns the properties that a schema lists, and whether a path may name one that it does not list.
+func (u *curator) members(s *tree.Node) (names []string, mayHaveOthers bool) {
+	isOpen := false
+	for _, flat := range u.defs.Alternatives(s) {
+		names = append(names, flat.Get("properties").Keys()...)
+		isOpen = isOpen || schema.IsOpen(flat)
+	}
+	isContainer := u.defs.Types(s).Has(schema.Object | schema.Array)
+	return names, isContainer && (isOpen || len(names) == 0)
 }

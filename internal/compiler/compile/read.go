@@ -1,0 +1,157 @@
+package compile
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/draft"
+	"github.com/toolc/toolc/internal/compiler/source/catalogyaml"
+	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/compiler/source/openapi"
+	"github.com/toolc/toolc/internal/text/suggest"
+)
+
+// read is the first stage. It returns every operation of the source, with its
+// base name and with its entries in the lock and the config.
+func (c *compiler) read(ctx context.Context) ([]*candidate, error) {
+	var err error
+	c.draft, err = c.outline(ctx)
+	if err != nil {
+		return nil, err
+	}
+	catalog := c.draft.Model
+	catalog.Name = cmp.Or(c.spec.Name, catalog.Name)
+	catalog.PublicURL = cmp.Or(c.spec.PublicURL, catalog.PublicURL)
+	catalog.MaxSchemaBytes = cmp.Or(c.spec.MaxSchemaBytes, catalog.MaxSchemaBytes)
+
+	all := make([]*candidate, len(c.draft.Tools))
+	for i, tool := range c.draft.Tools {
+		all[i] = &candidate{Tool: tool, base: tool.Name}
+	}
+	if c.namesAreOurs {
+		recognise(all, c.heldEntries())
+		assignBaseNames(all, c.heldEntries())
+	}
+	c.matchChanges(all)
+	return all, nil
+}
+
+// outline opens a source of any kind.
+func (c *compiler) outline(ctx context.Context) (*draft.Catalog, error) {
+	if c.spec.Source == config.Builtin {
+		return c.thaw(c.env.Builtin())
+	}
+	stored, err := Frozen(c.spec.Source)
+	if err != nil {
+		return nil, err
+	}
+	if stored != nil {
+		return c.thaw(manifest.Decode(stored))
+	}
+	c.doc, err = document.Load(ctx, c.spec.Source, c.env.Stdin, c.spec.Document)
+	if err != nil {
+		return nil, err
+	}
+	return c.outlineDocument(c.doc)
+}
+
+// outlineDocument tells the kind of a source from its content.
+func (c *compiler) outlineDocument(doc *document.Document) (*draft.Catalog, error) {
+	root := doc.Root
+	stem := Stem(c.spec.Source)
+	name := cmp.Or(c.spec.Name, stem)
+	switch {
+	case root.Has(manifest.FormatKey):
+		return c.thaw(manifest.Decode(root.JSON()))
+	case catalogyaml.Detect(root):
+		return catalogyaml.Read(doc, name)
+	case openapi.Detect(root):
+		c.namesAreOurs = true
+		return openapi.Read(doc, name, openapi.Options{FullDescriptions: c.spec.FullDescriptions})
+	case catalogyaml.DetectSchema(root):
+		return catalogyaml.ReadSchema(doc, name, stem)
+	case root.Has("catalogs"):
+		return nil, diag.Errorf(doc.Place(root), "this is a config, not a source; pass it to generate or check with -c")
+	default:
+		return nil, diag.Errorf(doc.Place(root), "this is not an OpenAPI spec, a catalog YAML or a JSON Schema: "+
+			"it has none of the keys openapi, swagger, catalog and properties")
+	}
+}
+
+// thaw makes a draft of a catalog that has been compiled before. It takes the results of reading that catalog.
+func (c *compiler) thaw(catalog *model.Catalog, err error) (*draft.Catalog, error) {
+	place := diag.Place{File: c.spec.Source}
+	if err != nil {
+		return nil, diag.Errorf(place, "%v", err)
+	}
+	thawed := &draft.Catalog{Model: catalog}
+	for _, t := range catalog.Tools {
+		thawed.Tools = append(thawed.Tools, &draft.Tool{Tool: t, Key: t.Name, Doc: t.Description, Place: place})
+	}
+	catalog.Tools = nil
+	return thawed, nil
+}
+
+// matchChanges ties each entry under tools in the config to its operation.
+func (c *compiler) matchChanges(all []*candidate) {
+	if len(c.spec.Tools) == 0 {
+		return
+	}
+	byKey := c.byConfigKey(all)
+	for i := range c.spec.Tools {
+		changes := &c.spec.Tools[i]
+		key := changes.Key
+		o := byKey[key.Text]
+		if o == nil {
+			c.fail(key.Place, "there is no tool called %q; %s", key.Text, suggest.Hint(key.Text, baseNames(all)))
+			continue
+		}
+		if o.changes != nil {
+			c.fail(key.Place, "%s is already changed at %s; join the two entries", o.base, o.changes.Key.Place)
+		}
+		o.changes = changes
+		o.reword()
+	}
+}
+
+// byConfigKey maps each base name, with and without the prefix, to its
+// operation. A name as it stands wins over one that the prefix makes.
+func (c *compiler) byConfigKey(all []*candidate) map[string]*candidate {
+	byKey := make(map[string]*candidate, 2*len(all))
+	for _, prefix := range []string{"", c.spec.Prefix} {
+		for _, o := range all {
+			if key := prefix + o.base; byKey[key] == nil {
+				byKey[key] = o
+			}
+		}
+	}
+	return byKey
+}
+
+func baseNames(all []*candidate) []string {
+	names := make([]string, len(all))
+	for i, o := range all {
+		names[i] = o.base
+	}
+	return names
+}
+
+// reword applies the changes to what is said about the tool as a whole. They
+// cannot wait for the curate stage, because a read-only filter goes by the side effects.
+func (o *candidate) reword() {
+	o.Title = cmp.Or(o.changes.Title, o.Title)
+	if description := o.changes.Description; description != "" {
+		o.Description = description
+		o.Doc = description
+		o.Listing.Summary = ""
+	}
+	if effects := o.changes.SideEffects; effects != nil {
+		o.SideEffects = *effects
+		// The source's other hints were about the side effects that it claimed.
+		o.Hints = model.Hints{OpenWorld: o.Hints.OpenWorld}
+	}
+}

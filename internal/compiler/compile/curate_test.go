@@ -106,6 +106,14 @@ func TestHidingAdjustsWhatTheInputSaysAsAWhole(t *testing.T) {
 		{"counts", "maxProperties: 3", []string{"fixed: {a: 1}, bound: [b], hide: [c]"}, "maxProperties", "1"},
 		{"counts, twice", "maxProperties: 3", []string{"fixed: {a: 1}", "bound: [b]"}, "maxProperties", "1"},
 		{"open", open, []string{"hide: [b, a]"}, "propertyNames", `{"not":{"enum":["a","b"]}}`},
+		{
+			"open, twice", open, []string{"hide: [a]", "hide: [b]"},
+			"propertyNames", `{"allOf":[{"not":{"enum":["a"]}},{"not":{"enum":["b"]}}]}`,
+		},
+		{
+			"open, with a rule for names", open + ", propertyNames: {maxLength: 3}", []string{"hide: [a]"},
+			"propertyNames", `{"allOf":[{"maxLength":3},{"not":{"enum":["a"]}}]}`,
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

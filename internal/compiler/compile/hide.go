@@ -126,7 +126,7 @@ func (u *curator) forbidHiddenNames(input *tree.Node) {
 	}
 	names := tree.NewStrings(slices.Sorted(maps.Keys(u.hidden)))
 	notHidden := tree.NewObject().Add("not", tree.NewObject().Add("enum", names))
-	input.Set("propertyNames", notHidden)
+	input.Set("propertyNames", schema.Both(input.Get("propertyNames"), notHidden))
 }
 
 func (u *curator) isHidden(name string) bool {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/json/tree"
@@ -10,13 +11,13 @@ import (
 const DefaultMaxBytes = 128 << 10
 
 const (
-	// A definition is written out at each use while the repeats cost less than this.
+	// repeatBudget is how many bytes it may cost to write a definition out at each of its uses.
 	repeatBudget = 2048
 	// longestInlining keeps a long chain of $refs from nesting without bound.
 	longestInlining = 16
-	// A schema past its limit is of no use to a model at anything near that
-	// size, so it keeps only this fraction.
-	keptWhenCut = 16
+	// cutDivisor shrinks the limit for a schema that passes it. Such a schema
+	// is of no use to a model at anything near that size.
+	cutDivisor = 16
 )
 
 // Bundle returns the schema in a form that stands alone. Definitions are
@@ -33,29 +34,25 @@ func (d *Defs) Bundle(root *tree.Node, maxBytes int) *tree.Node {
 	}
 	names, whole := d.closureWithin(refs, maxBytes)
 	if !whole {
-		names, _ = d.closureWithin(refs, maxBytes/keptWhenCut)
+		names, _ = d.closureWithin(refs, maxBytes/cutDivisor)
 	}
 	b := bundler{defs: d, cut: !whole, entries: make(map[string]*bundleEntry, len(names))}
 	for _, name := range names {
 		b.entries[name] = &bundleEntry{}
-		refs = append(refs, d.RefsOf(name)...)
 	}
-	for _, name := range refs {
-		if entry := b.entries[name]; entry != nil {
-			entry.uses++
-		}
+	b.countUses(refs)
+	for _, name := range names {
+		b.countUses(d.RefsOf(name))
 	}
+
 	bundled := b.expand(root, &bundleEntry{})
 	kept := tree.NewObject()
 	for _, name := range names {
-		if entry := b.entries[name]; entry.kept {
+		if entry := b.entries[name]; entry.underDefs {
 			kept.Add(name, entry.schema)
 		}
 	}
-	if len(kept.Members) > 0 {
-		bundled = bundled.With("$defs", kept)
-	}
-	return bundled
+	return withDefs(bundled, kept)
 }
 
 // Fits reports whether Bundle keeps the whole of a schema.
@@ -64,19 +61,35 @@ func (d *Defs) Fits(root *tree.Node, maxBytes int) bool {
 	return whole
 }
 
+// bundler does the work of one Bundle.
 type bundler struct {
-	defs    *Defs
+	defs *Defs
+	// cut is set if some definitions have no entry, and are reduced to their type.
 	cut     bool
 	entries map[string]*bundleEntry
 }
 
+// bundleEntry is what a bundler knows about one definition.
 type bundleEntry struct {
-	uses, chain   int
-	started, kept bool
-	// schema is nil while the definition is being expanded.
+	uses int
+	// nesting is how many definitions deep the writing in place goes inside this one.
+	nesting int
+	started bool
+	// underDefs is set if the definition keeps its name and its $refs.
+	underDefs bool
+	// schema is nil until the definition has been expanded.
 	schema *tree.Node
 }
 
+func (b *bundler) countUses(refs []string) {
+	for _, name := range refs {
+		if entry := b.entries[name]; entry != nil {
+			entry.uses++
+		}
+	}
+}
+
+// expand returns s, which is part of owner, with definitions written in place of its $refs.
 func (b *bundler) expand(s *tree.Node, owner *bundleEntry) *tree.Node {
 	if b.cut {
 		s = Loosen(s)
@@ -91,40 +104,36 @@ func (b *bundler) expand(s *tree.Node, owner *bundleEntry) *tree.Node {
 		return inline(s, b.defs.Outline(Ref(name)))
 	}
 	if !entry.started {
-		entry.started = true
-		expanded := b.expand(b.defs.Get(name), entry)
-		repeats := (entry.uses - 1) * expanded.SizeUpTo(repeatBudget)
-		entry.schema, entry.kept = expanded, entry.kept || repeats > repeatBudget || entry.chain >= longestInlining
+		b.expandDefinition(name, entry)
 	}
-	if entry.kept = entry.kept || entry.schema == nil; entry.kept {
+	if entry.schema == nil {
+		// The definition is still being expanded, so this $ref is a recursion.
+		entry.underDefs = true
+	}
+	if entry.underDefs {
 		return s
 	}
-	owner.chain = max(owner.chain, entry.chain+1)
+	owner.nesting = max(owner.nesting, entry.nesting+1)
 	return inline(s, entry.schema)
 }
 
-// Outline returns a schema that says no more about a value than its type.
-func (d *Defs) Outline(s *tree.Node) *tree.Node {
-	return tree.NewObject().Add("type", d.Types(s).Keyword())
-}
-
-// Loosen removes the keywords under which a looser subschema would refuse more.
-func Loosen(s *tree.Node) *tree.Node {
-	s = s.Without("not", "if", "then", "else", "maxContains", "unevaluatedProperties", "unevaluatedItems")
-	if branches := s.Get("oneOf"); branches != nil {
-		s = s.Without("oneOf").Set("anyOf", branches)
+func (b *bundler) expandDefinition(name string, entry *bundleEntry) {
+	entry.started = true
+	entry.schema = b.expand(b.defs.Get(name), entry)
+	costOfRepeats := (entry.uses - 1) * entry.schema.SizeUpTo(repeatBudget)
+	if costOfRepeats > repeatBudget || entry.nesting >= longestInlining {
+		entry.underDefs = true
 	}
-	return s
 }
 
 // inline puts a definition in the place of the $ref in s.
 func inline(s, definition *tree.Node) *tree.Node {
 	own := s.Without("$ref")
-	switch {
-	case len(own.Members) == 0:
+	if len(own.Members) == 0 {
 		return definition
-	case !OnlyAnnotates(own) || !definition.Is(tree.Object):
-		return own.Set("allOf", tree.NewArray(append([]*tree.Node{definition}, own.Get("allOf").List()...)...))
+	}
+	if !OnlyAnnotates(own) || !definition.Is(tree.Object) {
+		return RefAsPart(s, definition)
 	}
 	merged := definition.Copy()
 	for _, m := range own.Members {
@@ -133,38 +142,38 @@ func inline(s, definition *tree.Node) *tree.Node {
 	return merged
 }
 
+// RefAsPart returns s without its $ref, and with the definition as the first part of its allOf.
+func RefAsPart(s, definition *tree.Node) *tree.Node {
+	parts := slices.Concat([]*tree.Node{definition}, s.Get("allOf").List())
+	return s.With("$ref", nil).Set("allOf", tree.NewArray(parts...))
+}
+
+// Outline returns a schema that says no more about a value than its type.
+func (d *Defs) Outline(s *tree.Node) *tree.Node {
+	return tree.NewObject().Add("type", d.Types(s).Keyword())
+}
+
+// Loosen removes the keywords under which a looser subschema would refuse more.
+// For example, a value that comes to fit two branches of a oneOf fails it.
+func Loosen(s *tree.Node) *tree.Node {
+	s = s.Without("not", "if", "then", "else", "maxContains", "unevaluatedProperties", "unevaluatedItems")
+	if branches := s.Get("oneOf"); branches != nil {
+		s = s.Without("oneOf").Set("anyOf", branches)
+	}
+	return s
+}
+
 // Relocate returns a bundled schema that can stand at pointer in another document.
 func Relocate(bundled *tree.Node, pointer string) *tree.Node {
 	if !bundled.Has("$defs") {
 		return bundled
 	}
 	return Rewrite(bundled, func(s *tree.Node) *tree.Node {
-		if ref := s.Get("$ref"); ref != nil {
-			return s.With("$ref", tree.NewString("#"+pointer+strings.TrimPrefix(ref.Text, "#")))
+		ref := s.Get("$ref")
+		if ref == nil {
+			return s
 		}
-		return s
+		moved := "#" + pointer + strings.TrimPrefix(ref.Text, "#")
+		return s.With("$ref", tree.NewString(moved))
 	})
-}
-
-// WrapValue is the rule for protocols that need an object: any other value becomes {"value": …}.
-func WrapValue(value []byte) []byte {
-	if len(value) > 0 && value[0] == '{' {
-		return value
-	}
-	return append(append([]byte(`{"value":`), value...), '}')
-}
-
-// Wrap returns the schema of what WrapValue gives for the values of s.
-func (d *Defs) Wrap(s *tree.Node) *tree.Node {
-	types := d.Types(s)
-	wrapped := OfType("object").Add("properties", tree.NewObject().Add("value", s)).Add("required", tree.NewStrings([]string{"value"}))
-	switch {
-	case types == AnyType:
-		return OfType("object")
-	case types == Object:
-		return s.With("type", tree.NewString("object"))
-	case types.Has(Object):
-		return OfType("object").Add("anyOf", tree.NewArray(s, wrapped))
-	}
-	return wrapped
 }

@@ -138,11 +138,20 @@ func (s *ValueSet) Add(value *tree.Node) bool {
 	if s.Has(value) {
 		return false
 	}
+	s.list = append(s.list, value)
 	if s.indexed != nil {
 		s.indexed[keyOf(value)] = true
-		return true
+	} else {
+		s.indexIfLong()
 	}
-	s.list = append(s.list, value)
-	s.indexIfLong()
 	return true
+}
+
+// Distinct returns the values without repeats, each in its first place.
+func Distinct(values []*tree.Node) []*tree.Node {
+	set := ValueSet{list: make([]*tree.Node, 0, len(values))}
+	for _, value := range values {
+		set.Add(value)
+	}
+	return set.list
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -65,7 +66,7 @@ func TestValueSetUsesJSONEquality(t *testing.T) {
 	}
 	for _, padding := range lengths {
 		t.Run(fmt.Sprint(padding, " other values"), func(t *testing.T) {
-			values := append(wideObject(padding).Get("required").Items, held...)
+			values := slices.Concat(wideObject(padding).Get("required").Items, held)
 			whole := SetOf(values)
 			var grown ValueSet
 			for _, value := range values {

@@ -1,14 +1,20 @@
 // Package schema answers questions about the JSON Schemas of a catalog.
 //
-// They are all in one normal form: draft 2020-12, well formed, with every $ref
-// naming a definition of the catalog as "#/$defs/NAME", and no definition
-// applying itself to the value it already applies to.
+// The schemas are all in one normal form, which package normalize produces:
+//
+//   - They are well-formed draft 2020-12.
+//   - Every $ref names a definition of the catalog, as "#/$defs/NAME".
+//   - Every recursion passes through a property or an item. A definition A may
+//     have a property that is an A, but it cannot be {"allOf": [A]}, on which
+//     a validator would never end.
+//
+// A schema is called flat once [Defs.Flatten] has followed its $ref and merged
+// its allOf. A nil schema stands for one that allows anything.
 package schema
 
 import (
-	"math"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/toolc/toolc/internal/json/tree"
 )
@@ -25,37 +31,9 @@ func RefName(s *tree.Node) string { return strings.TrimPrefix(s.Get("$ref").Str(
 // OfType returns the schema of any value of one type.
 func OfType(name string) *tree.Node { return tree.NewObject().AddText("type", name) }
 
-// Shape says how a keyword holds subschemas.
-type Shape uint8
-
-// The shapes of a keyword's value.
-const (
-	NoSchema Shape = iota
-	OneSchema
-	SchemaList
-	SchemaMap
-)
-
-// ShapeOf returns how a keyword holds subschemas.
-func ShapeOf(keyword string) Shape {
-	switch keyword {
-	case "items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames", "unevaluatedItems", "unevaluatedProperties":
-		return OneSchema
-	case "allOf", "anyOf", "oneOf", "prefixItems":
-		return SchemaList
-	case "properties", "patternProperties", "dependentSchemas", "$defs":
-		return SchemaMap
-	}
-	return NoSchema
-}
-
-// InPlace reports whether a keyword's subschemas apply to the value itself, not to its parts.
-func InPlace(keyword string) bool {
-	switch keyword {
-	case "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas":
-		return true
-	}
-	return false
+// AnyOf returns a schema for the values that fit at least one of the branches.
+func AnyOf(branches ...*tree.Node) *tree.Node {
+	return tree.NewObject().Add("anyOf", tree.NewArray(branches...))
 }
 
 // IsAnnotation reports whether a keyword describes a value without constraining it.
@@ -69,146 +47,32 @@ func IsAnnotation(keyword string) bool {
 
 // OnlyAnnotates reports whether the schema has no keywords but annotations and those named.
 func OnlyAnnotates(s *tree.Node, besides ...string) bool {
-	for _, m := range s.Without(besides...).Entries() {
-		if !IsAnnotation(m.Key) {
+	for _, m := range s.Entries() {
+		if !IsAnnotation(m.Key) && !slices.Contains(besides, m.Key) {
 			return false
 		}
 	}
 	return !s.IsFalse()
 }
 
-// Each calls visit for the schema's direct subschemas. The key is the property
-// name under a SchemaMap keyword, and "" elsewhere.
-func Each(s *tree.Node, visit func(keyword, key string, sub *tree.Node)) {
-	for _, m := range s.Entries() {
-		switch ShapeOf(m.Key) {
-		case OneSchema:
-			visit(m.Key, "", m.Value)
-		case SchemaList:
-			for _, sub := range m.Value.Items {
-				visit(m.Key, "", sub)
-			}
-		case SchemaMap:
-			for _, sub := range m.Value.Members {
-				visit(m.Key, sub.Key, sub.Value)
-			}
-		case NoSchema:
-		}
+// Values returns the only values that the schema's own const or enum allows, or nil.
+func Values(s *tree.Node) []*tree.Node {
+	if constant := s.Get("const"); constant != nil {
+		return []*tree.Node{constant}
 	}
+	return s.Get("enum").List()
 }
 
-// Map returns the schema with its direct subschemas changed; it is s itself if none is.
-func Map(s *tree.Node, change func(keyword string, sub *tree.Node) *tree.Node) *tree.Node {
-	return s.Map(func(keyword string, value *tree.Node) *tree.Node {
-		switch ShapeOf(keyword) {
-		case NoSchema:
-			return value
-		case OneSchema:
-			return change(keyword, value)
-		default:
-			return value.Map(func(_ string, sub *tree.Node) *tree.Node { return change(keyword, sub) })
-		}
-	})
+// IsClosed reports whether a flat schema refuses properties that it does not list.
+func IsClosed(flat *tree.Node) bool {
+	return flat.Get("additionalProperties").IsFalse() || flat.Get("unevaluatedProperties").IsFalse()
 }
 
-// Rewrite applies change to every subschema, innermost first, and then to the schema.
-func Rewrite(s *tree.Node, change func(*tree.Node) *tree.Node) *tree.Node {
-	return change(Map(s, func(_ string, sub *tree.Node) *tree.Node { return Rewrite(sub, change) }))
-}
-
-// Walk calls visit for the schema and every subschema. It follows no $ref.
-func Walk(s *tree.Node, visit func(*tree.Node)) {
-	visit(s)
-	Each(s, func(_, _ string, sub *tree.Node) { Walk(sub, visit) })
-}
-
-// Refs returns the definitions that the schema refers to, once for each $ref.
-func Refs(s *tree.Node) []string {
-	var names []string
-	Walk(s, func(sub *tree.Node) {
-		if name := RefName(sub); name != "" {
-			names = append(names, name)
-		}
-	})
-	return names
-}
-
-// Defs is the definitions that the schemas of a catalog share. It is safe for concurrent use.
-type Defs struct {
-	load  func(name string) *tree.Node
-	known sync.Map // name to *definition
-	types sync.Map // name to TypeSet
-}
-
-type definition struct {
-	schema *tree.Node
-	refs   []string
-	size   int
-}
-
-// NewDefs returns definitions that are loaded when first needed. A definition
-// must not change once load has given it.
-func NewDefs(load func(name string) *tree.Node) *Defs { return &Defs{load: load} }
-
-// DefsOf returns the definitions that a self-contained schema carries.
-func DefsOf(root *tree.Node) *Defs { return NewDefs(root.Get("$defs").Get) }
-
-// Get returns a definition, or nil.
-func (d *Defs) Get(name string) *tree.Node { return d.definition(name).schema }
-
-// RefsOf is Refs for a definition.
-func (d *Defs) RefsOf(name string) []string { return d.definition(name).refs }
-
-func (d *Defs) definition(name string) *definition {
-	def, ok := d.known.Load(name)
-	if !ok {
-		s := d.load(name)
-		if s == nil {
-			return &definition{}
-		}
-		def, _ = d.known.LoadOrStore(name, &definition{s, Refs(s), s.SizeUpTo(1 << 30)})
+// IsOpen reports whether a flat schema states that it takes properties which
+// it does not list. A schema that is silent about them is neither open nor closed.
+func IsOpen(flat *tree.Node) bool {
+	if flat.Has("patternProperties") {
+		return true
 	}
-	return def.(*definition)
-}
-
-// Closure returns every definition that the schemas lead to, nearest first.
-func (d *Defs) Closure(roots ...*tree.Node) []string {
-	var refs []string
-	for _, root := range roots {
-		refs = append(refs, Refs(root)...)
-	}
-	names, _ := d.closureWithin(refs, math.MaxInt)
-	return names
-}
-
-// closureWithin returns the nearest definitions that fit in budget bytes, and whether that is all.
-func (d *Defs) closureWithin(refs []string, budget int) (names []string, whole bool) {
-	seen := map[string]bool{}
-	for next := 0; ; next++ {
-		for _, name := range refs {
-			if seen[name] {
-				continue
-			}
-			if budget -= d.definition(name).size; budget < 0 {
-				return names, false
-			}
-			seen[name], names = true, append(names, name)
-		}
-		if next == len(names) {
-			return names, true
-		}
-		refs = d.RefsOf(names[next])
-	}
-}
-
-// Attach returns the schema with every definition that it needs under $defs.
-func (d *Defs) Attach(root *tree.Node) *tree.Node {
-	defs := tree.NewObject()
-	for _, name := range d.Closure(root) {
-		defs.Add(name, d.Get(name))
-	}
-	if len(defs.Members) == 0 {
-		return root
-	}
-	return root.With("$defs", defs)
+	return flat.Has("additionalProperties", "unevaluatedProperties") && !IsClosed(flat)
 }

@@ -14,29 +14,36 @@ type Selection map[string]Selection
 func Select(paths []string) Selection {
 	root := Selection{}
 	for _, path := range paths {
-		at, steps := root, SelectSteps(path)
-		for i, step := range steps {
-			next, known := at[step]
-			if known && len(next) == 0 {
-				break // the whole member is kept already
-			}
-			if !known || i == len(steps)-1 {
-				next = Selection{}
-				at[step] = next
-			}
-			at = next
-		}
+		root.add(SelectSteps(path))
 	}
 	return root
 }
 
-// SelectSteps splits a path at its dots. One that starts with "/" is a JSON
-// pointer, for names that hold dots.
+// add selects one more path. Of "customer" and "customer.name", the shorter wins in either order.
+func (sel Selection) add(steps []string) {
+	for i, step := range steps {
+		inner, known := sel[step]
+		keptWhole := known && len(inner) == 0
+		if keptWhole {
+			return
+		}
+		isLast := i == len(steps)-1
+		if !known || isLast {
+			inner = Selection{}
+			sel[step] = inner
+		}
+		sel = inner
+	}
+}
+
+// SelectSteps splits a path such as ".items[].id" at its dots. One that starts
+// with "/" is a JSON pointer, for names that hold dots.
 func SelectSteps(path string) []string {
 	if strings.HasPrefix(path, "/") {
 		return tree.Steps(path)
 	}
-	return strings.Split(strings.TrimPrefix(strings.ReplaceAll(path, "[]", ""), "."), ".")
+	path = strings.ReplaceAll(path, "[]", "")
+	return strings.Split(strings.TrimPrefix(path, "."), ".")
 }
 
 // Apply returns the selected part of a value.
@@ -55,42 +62,55 @@ func (sel Selection) Apply(value *tree.Node) *tree.Node {
 	})
 }
 
-// deepestArrays stops at an array that is its own item.
+// deepestArrays is how many nested arrays are looked through, since an array's schema may be its own item's.
 const deepestArrays = 8
 
 // Narrow returns the schema of what sel.Apply gives for the values of s.
 func (d *Defs) Narrow(s *tree.Node, sel Selection) *tree.Node { return d.narrow(s, sel, 0) }
 
+// narrow does the work of Narrow. arrays counts those that s is nested in.
 func (d *Defs) narrow(s *tree.Node, sel Selection, arrays int) *tree.Node {
 	if len(sel) == 0 || s == nil {
 		return s
 	}
-	out := d.Outline(s).Add("description", d.Flatten(s).Get("description"))
-	if items := d.Part(s, tree.Array, ""); items != nil && arrays < deepestArrays {
-		out.Add("items", d.narrow(items, sel, arrays+1))
+	narrowed := d.Outline(s).Add("description", d.Flatten(s).Get("description"))
+	parts := d.PartsOf(s)
+	if items := parts.Get(tree.Array, ""); items != nil && arrays < deepestArrays {
+		narrowed.Add("items", d.narrow(items, sel, arrays+1))
 	}
-	properties := tree.NewObject()
-	for _, flat := range d.Alternatives(s) {
-		for _, name := range flat.Get("properties").Keys() {
-			if inner, kept := sel[name]; kept && !properties.Has(name) {
-				properties.Add(name, d.narrow(d.Part(s, tree.Object, name), inner, 0))
-			}
-		}
+	if properties := d.narrowProperties(parts, sel); len(properties.Members) > 0 {
+		narrowed.Add("properties", properties)
 	}
-	if len(properties.Members) > 0 {
-		out.Add("properties", properties)
-	}
-	return out
+	return narrowed
 }
 
-// ThroughArrays returns a schema for what a selection meets in a value of s: the value, or the items of its arrays.
-func (d *Defs) ThroughArrays(s *tree.Node) *tree.Node {
-	var met []*tree.Node
-	for depth := 0; s != nil && depth < deepestArrays; depth++ {
-		met, s = append(met, s), d.Part(s, tree.Array, "")
+// narrowProperties returns the selected properties of every alternative, in the order of the schema.
+func (d *Defs) narrowProperties(parts Parts, sel Selection) *tree.Node {
+	properties := tree.NewObject()
+	done := map[string]bool{}
+	for _, flat := range parts.alternatives {
+		for _, m := range flat.Get("properties").Entries() {
+			inner, selected := sel[m.Key]
+			if !selected || done[m.Key] {
+				continue
+			}
+			done[m.Key] = true
+			properties.Add(m.Key, d.narrow(parts.Get(tree.Object, m.Key), inner, 0))
+		}
 	}
-	if len(met) == 0 {
+	return properties
+}
+
+// ThroughArrays returns a schema for what a selection meets in a value of s:
+// the value, or the items of its arrays.
+func (d *Defs) ThroughArrays(s *tree.Node) *tree.Node {
+	if s == nil {
 		return nil
 	}
-	return tree.NewObject().Add("anyOf", tree.NewArray(met...))
+	var met []*tree.Node
+	for s != nil && len(met) < deepestArrays {
+		met = append(met, s)
+		s = d.Part(s, tree.Array, "")
+	}
+	return AnyOf(met...)
 }

@@ -1,10 +1,10 @@
 package tree
 
-import (
-	"bytes"
-	"encoding/json"
-	"unicode/utf8"
-)
+// JSON returns the node as compact JSON.
+func (n *Node) JSON() []byte { return n.Append(nil) }
+
+// String returns the node as compact JSON.
+func (n *Node) String() string { return string(n.JSON()) }
 
 // Append appends the node as compact JSON, with no HTML escapes.
 func (n *Node) Append(out []byte) []byte {
@@ -28,64 +28,22 @@ func (n *Node) Append(out []byte) []byte {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = m.Value.Append(append(AppendString(out, m.Key), ':'))
+			out = AppendString(out, m.Key)
+			out = append(out, ':')
+			out = m.Value.Append(out)
 		}
 		return append(out, '}')
+	default:
+		return append(out, n.Text...)
 	}
-	return append(out, n.Text...)
 }
 
-// JSON returns the node as compact JSON.
-func (n *Node) JSON() []byte { return n.Append(nil) }
-
-// String returns the node as compact JSON.
-func (n *Node) String() string { return string(n.JSON()) }
-
-// MarshalJSON implements json.Marshaler.
-func (n *Node) MarshalJSON() ([]byte, error) { return n.JSON(), nil }
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (n *Node) UnmarshalJSON(data []byte) error {
-	parsed, err := ParseBytes(data)
-	if err == nil {
-		*n = *parsed
-	}
-	return err
-}
-
-// AppendString appends s as a JSON string, escaped as RFC 8785 asks.
-func AppendString(out []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	out = append(out, '"')
-	start := 0
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c >= utf8.RuneSelf {
-			if _, size := utf8.DecodeRuneInString(s[i:]); size > 1 {
-				i += size - 1
-				continue
-			}
-		} else if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		out, start = append(out, s[start:i]...), i+1
-		switch short := bytes.IndexByte([]byte("\"\\\b\f\n\r\t"), c); {
-		case short >= 0:
-			out = append(out, '\\', `"\bfnrt`[short])
-		case c < ' ':
-			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			out = utf8.AppendRune(out, utf8.RuneError)
-		}
-	}
-	return append(append(out, s[start:]...), '"')
-}
-
-// lineWidth is about the widest that AppendPretty lets a value be on one line.
-const lineWidth = 100
-
-// deepestIndent keeps indentation from growing a deep value's text quadratically.
-const deepestIndent = 24
+const (
+	// lineWidth is about the widest that AppendPretty lets a value be on one line.
+	lineWidth = 100
+	// deepestIndent keeps indentation from growing a deep value's text quadratically.
+	deepestIndent = 24
+)
 
 // Pretty returns the node as a file for people to read and diff.
 func (n *Node) Pretty() []byte { return append(n.AppendPretty(nil, 0), '\n') }
@@ -93,37 +51,42 @@ func (n *Node) Pretty() []byte { return append(n.AppendPretty(nil, 0), '\n') }
 // AppendPretty appends the node indented to depth. A short value stays on one
 // line, and where it breaks depends on nothing outside it.
 func (n *Node) AppendPretty(out []byte, depth int) []byte {
-	if !n.Is(Array) && !n.Is(Object) {
+	var opening, closing byte
+	switch {
+	case n.Is(Array):
+		opening, closing = '[', ']'
+	case n.Is(Object):
+		opening, closing = '{', '}'
+	default:
 		return n.Append(out)
 	}
-	broken := depth < deepestIndent && n.SizeUpTo(lineWidth) > lineWidth
-	separate := func(i int) {
+	multiline := depth < deepestIndent && n.SizeUpTo(lineWidth) > lineWidth
+	startChild := func(i int) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if broken {
+		if multiline {
 			out = AppendIndent(out, depth+1)
 		} else if i > 0 {
 			out = append(out, ' ')
 		}
 	}
-	brackets := "{}"
-	if n.Kind == Array {
-		brackets = "[]"
-	}
-	out = append(out, brackets[0])
+
+	out = append(out, opening)
 	for i, item := range n.Items {
-		separate(i)
+		startChild(i)
 		out = item.AppendPretty(out, depth+1)
 	}
 	for i, m := range n.Members {
-		separate(i)
-		out = m.Value.AppendPretty(append(AppendString(out, m.Key), ':', ' '), depth+1)
+		startChild(i)
+		out = AppendString(out, m.Key)
+		out = append(out, ": "...)
+		out = m.Value.AppendPretty(out, depth+1)
 	}
-	if broken {
+	if multiline {
 		out = AppendIndent(out, depth)
 	}
-	return append(out, brackets[1])
+	return append(out, closing)
 }
 
 // AppendIndent starts a new line at depth.
@@ -142,68 +105,18 @@ func (n *Node) SizeUpTo(limit int) int {
 	case n == nil || n.Kind == Null:
 		return len("null")
 	case n.Kind == String:
-		return len(n.Text) + 2
+		return len(n.Text) + len(`""`)
 	case n.Kind != Array && n.Kind != Object:
 		return len(n.Text)
 	}
-	size := 1
+	// Each child is counted with a comma, and the last one's stands for the closing bracket.
+	size := len("[")
 	for i := 0; i < len(n.Items) && size <= limit; i++ {
-		size += n.Items[i].SizeUpTo(limit-size) + 1
+		size += n.Items[i].SizeUpTo(limit-size) + len(",")
 	}
 	for i := 0; i < len(n.Members) && size <= limit; i++ {
-		size += len(n.Members[i].Key) + n.Members[i].Value.SizeUpTo(limit-size) + 4
+		m := &n.Members[i]
+		size += len(m.Key) + m.Value.SizeUpTo(limit-size) + len(`"":,`)
 	}
-	return max(size, 2)
-}
-
-// Any returns the value as encoding/json would decode it with UseNumber.
-func (n *Node) Any() any {
-	switch {
-	case n.Is(Bool):
-		return n.Text == "true"
-	case n.Is(Number):
-		return json.Number(n.Text)
-	case n.Is(String):
-		return n.Text
-	case n.Is(Array):
-		items := make([]any, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = item.Any()
-		}
-		return items
-	case n.Is(Object):
-		members := make(map[string]any, len(n.Members))
-		for _, m := range n.Members {
-			members[m.Key] = m.Value.Any()
-		}
-		return members
-	}
-	return nil
-}
-
-// Marshal is json.Marshal without HTML escapes.
-func Marshal(v any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
-
-// From returns the JSON form of a Go value.
-func From(v any) (*Node, error) {
-	data, err := Marshal(v)
-	if err != nil {
-		return nil, err
-	}
-	return ParseBytes(data)
-}
-
-// MustFrom is From for types of the program's own, which always marshal.
-func MustFrom(v any) *Node {
-	n, err := From(v)
-	if err != nil {
-		panic(err)
-	}
-	return n
+	return max(size, len("[]"))
 }

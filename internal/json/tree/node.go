@@ -9,7 +9,6 @@ package tree
 import (
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Kind is the JSON type of a node.
@@ -25,18 +24,33 @@ const (
 	Object
 )
 
-func (k Kind) String() string {
-	return [...]string{"nothing", "null", "boolean", "number", "string", "array", "object"}[k]
+// kindWords holds the words for each kind. The zero Kind is that of no value.
+var kindWords = [...]struct{ name, phrase string }{
+	0:      {name: "nothing", phrase: "nothing"},
+	Null:   {name: "null", phrase: "null"},
+	Bool:   {name: "boolean", phrase: "a boolean"},
+	Number: {name: "number", phrase: "a number"},
+	String: {name: "string", phrase: "a string"},
+	Array:  {name: "array", phrase: "an array"},
+	Object: {name: "object", phrase: "an object"},
 }
 
+// String returns the kind's name in JSON Schema.
+func (k Kind) String() string { return kindWords[k].name }
+
 // Phrase names the kind as it reads in a sentence: "an array".
-func (k Kind) Phrase() string {
-	return [...]string{"nothing", "null", "a boolean", "a number", "a string", "an array", "an object"}[k]
-}
+func (k Kind) Phrase() string { return kindWords[k].phrase }
 
 // Pos is a place in a file. Lines and columns count from 1; the zero Pos is nowhere.
 type Pos struct {
 	Line, Column int32
+}
+
+func (p Pos) before(other Pos) bool {
+	if p.Line != other.Line {
+		return p.Line < other.Line
+	}
+	return p.Column < other.Column
 }
 
 // Node is one JSON value.
@@ -69,6 +83,9 @@ func NewNumber(digits string) *Node { return &Node{Kind: Number, Text: digits} }
 
 // NewInt returns an integer.
 func NewInt(i int) *Node { return NewNumber(strconv.Itoa(i)) }
+
+// NewInt64 returns an integer that an int may be too small for.
+func NewInt64(i int64) *Node { return NewNumber(strconv.FormatInt(i, 10)) }
 
 // NewString returns a string.
 func NewString(s string) *Node { return &Node{Kind: String, Text: s} }
@@ -160,130 +177,4 @@ func (n *Node) Get(key string) *Node {
 // Has reports whether the object has a member with any of the keys.
 func (n *Node) Has(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
-}
-
-// Add appends a member whose key is known to be new, and returns n. A nil value adds nothing.
-func (n *Node) Add(key string, value *Node) *Node {
-	if value != nil {
-		n.Members = append(n.Members, Member{Key: key, Value: value})
-	}
-	return n
-}
-
-// AddText appends a string member unless text is empty, and returns n.
-func (n *Node) AddText(key, text string) *Node {
-	if text == "" {
-		return n
-	}
-	return n.Add(key, NewString(text))
-}
-
-// Set replaces or appends a member in place, and returns n. A nil value removes it.
-func (n *Node) Set(key string, value *Node) *Node {
-	i := slices.IndexFunc(n.Members, func(m Member) bool { return m.Key == key })
-	switch {
-	case i < 0:
-		n.Add(key, value)
-	case value == nil:
-		n.Members = slices.Delete(n.Members, i, i+1)
-	default:
-		n.Members[i].Value = value
-	}
-	return n
-}
-
-// Copy returns a node that shares n's children but can be changed on its own.
-func (n *Node) Copy() *Node {
-	c := *n
-	c.Items, c.Members = slices.Clone(n.Items), slices.Clone(n.Members)
-	return &c
-}
-
-// With returns a copy of the object with key set to value.
-func (n *Node) With(key string, value *Node) *Node { return n.Copy().Set(key, value) }
-
-// Without returns the object less the keys; it is n itself if it has none of them.
-func (n *Node) Without(keys ...string) *Node {
-	if !n.Has(keys...) {
-		return n
-	}
-	c := n.Copy()
-	c.Members = slices.DeleteFunc(c.Members, func(m Member) bool { return slices.Contains(keys, m.Key) })
-	return c
-}
-
-// Map returns the array or object with each child replaced by what change
-// gives for it; nil removes the child. The key of an item is its index. If
-// nothing changes, the result is n itself.
-func (n *Node) Map(change func(key string, child *Node) *Node) *Node {
-	out := n
-	for i, item := range n.List() {
-		if next := change(strconv.Itoa(i), item); next != item {
-			if out == n {
-				out = n.Copy()
-			}
-			out.Items[i] = next
-		}
-	}
-	for i, m := range n.Entries() {
-		if next := change(m.Key, m.Value); next != m.Value {
-			if out == n {
-				out = n.Copy()
-			}
-			out.Members[i].Value = next
-		}
-	}
-	if out != n {
-		out.Items = slices.DeleteFunc(out.Items, func(item *Node) bool { return item == nil })
-		out.Members = slices.DeleteFunc(out.Members, func(m Member) bool { return m.Value == nil })
-	}
-	return out
-}
-
-// Equal is JSON equality: 1 equals 1.0, and the order of members does not count.
-func Equal(a, b *Node) bool {
-	switch {
-	case a == b:
-		return true
-	case a == nil || b == nil || a.Kind != b.Kind:
-		return false
-	case a.Kind == Number:
-		return a.Text == b.Text || Canonical(a.Text) == Canonical(b.Text)
-	case a.Kind == Array:
-		return slices.EqualFunc(a.Items, b.Items, Equal)
-	case a.Kind == Object:
-		if len(a.Members) != len(b.Members) {
-			return false
-		}
-		for i, m := range a.Members {
-			other := b.Members[i].Value
-			if b.Members[i].Key != m.Key {
-				other = b.Get(m.Key)
-			}
-			if !Equal(m.Value, other) {
-				return false
-			}
-		}
-		return true
-	}
-	return a.Text == b.Text
-}
-
-// Contains reports whether one of the values equals v.
-func Contains(values []*Node, v *Node) bool {
-	return slices.ContainsFunc(values, func(other *Node) bool { return Equal(other, v) })
-}
-
-// Sorted returns the value with members in order of key and numbers in
-// canonical form, so that equal values have the same JSON.
-func (n *Node) Sorted() *Node {
-	if n.Is(Number) {
-		return NewNumber(Canonical(n.Text))
-	}
-	sorted := n.Map(func(_ string, child *Node) *Node { return child.Sorted() })
-	if n.Is(Object) {
-		sorted = sorted.Copy()
-		slices.SortFunc(sorted.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
-	}
-	return sorted
 }

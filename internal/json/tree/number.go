@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"cmp"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -36,25 +38,28 @@ func Plain(digits string) string {
 	exponent, _ := strconv.Atoi(digits[at+1:])
 	mantissa, negative := strings.CutPrefix(digits[:at], "-")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	all, point := whole+fraction, len(whole)+exponent
-	switch {
-	case point <= 0:
-		whole, fraction = "", strings.Repeat("0", -point)+all
-	case point >= len(all):
-		whole, fraction = all+strings.Repeat("0", point-len(all)), ""
-	default:
-		whole, fraction = all[:point], all[point:]
-	}
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
-		whole = "0"
-	}
+	whole, fraction = splitAtPoint(whole+fraction, len(whole)+exponent)
+
+	plain := cmp.Or(strings.TrimLeft(whole, "0"), "0")
 	if negative {
-		whole = "-" + whole
+		plain = "-" + plain
 	}
 	if fraction == "" {
-		return whole
+		return plain
 	}
-	return whole + "." + fraction
+	return plain + "." + fraction
+}
+
+// splitAtPoint parts digits after the first point of them, and adds zeros if that lies outside.
+func splitAtPoint(digits string, point int) (whole, fraction string) {
+	switch {
+	case point <= 0:
+		return "", strings.Repeat("0", -point) + digits
+	case point >= len(digits):
+		return digits + strings.Repeat("0", point-len(digits)), ""
+	default:
+		return digits[:point], digits[point:]
+	}
 }
 
 // Canonical gives equal numbers the same text: 7.0 and 70e-1 give 7.
@@ -77,13 +82,21 @@ func (n *Node) IsInteger() bool {
 	return n.Is(Number) && !strings.ContainsAny(Canonical(n.Text), ".eE")
 }
 
-// Int returns the node's value if it is an integer that an int can hold.
-func (n *Node) Int() (int, bool) {
+// Int64 returns the node's value if it is an integer that fits in 64 bits.
+func (n *Node) Int64() (int64, bool) {
 	if !n.Is(Number) {
 		return 0, false
 	}
-	i, err := strconv.Atoi(Canonical(n.Text))
+	i, err := strconv.ParseInt(Canonical(n.Text), 10, 64)
 	return i, err == nil
+}
+
+// Int is Int64 for a count or a limit. It accepts the same numbers on every
+// target, and where an int has only 32 bits, it gives the nearest one. A number
+// that is to be written out again must be read with Int64.
+func (n *Node) Int() (int, bool) {
+	i, ok := n.Int64()
+	return int(min(max(i, math.MinInt), math.MaxInt)), ok
 }
 
 // Rat returns the exact value of a Reasonable number, and nil for anything else.
@@ -100,34 +113,43 @@ func IsNumber(text string) bool {
 	return text != "" && numberLength(text) == len(text)
 }
 
-// numberLength returns the length of the JSON number that s starts with, or 0.
-func numberLength(s string) int {
-	i := 0
-	digits := func() bool {
-		start := i
-		for i < len(s) && '0' <= s[i] && s[i] <= '9' {
-			i++
-		}
-		return i > start
-	}
-	next := func(set string) bool {
-		if i < len(s) && strings.IndexByte(set, s[i]) >= 0 {
-			i++
-			return true
-		}
-		return false
-	}
-	next("-")
-	if !next("0") && !digits() {
+// numberLength returns the length of the JSON number that text starts with, or 0.
+func numberLength(text string) int {
+	s := numberScanner{text: text}
+	s.takeAny("-")
+	if !s.takeAny("0") && !s.takeDigits() {
 		return 0
 	}
-	if next(".") && !digits() {
+	if s.takeAny(".") && !s.takeDigits() {
 		return 0
 	}
-	if next("eE") {
-		if next("+-"); !digits() {
+	if s.takeAny("eE") {
+		s.takeAny("+-")
+		if !s.takeDigits() {
 			return 0
 		}
 	}
-	return i
+	return s.at
+}
+
+type numberScanner struct {
+	text string
+	at   int
+}
+
+// takeAny passes the next byte if it is one of those in set.
+func (s *numberScanner) takeAny(set string) bool {
+	if s.at == len(s.text) || strings.IndexByte(set, s.text[s.at]) < 0 {
+		return false
+	}
+	s.at++
+	return true
+}
+
+func (s *numberScanner) takeDigits() bool {
+	start := s.at
+	for s.at < len(s.text) && '0' <= s.text[s.at] && s.text[s.at] <= '9' {
+		s.at++
+	}
+	return s.at > start
 }

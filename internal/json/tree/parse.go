@@ -3,9 +3,7 @@ package tree
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -42,7 +40,8 @@ func Parse(text string, options ParseOptions) (*Node, error) {
 	}
 	p := parser{text: text, options: options, line: 1}
 	root := p.value(1)
-	if p.skipSpace(); p.err == nil && p.at < len(text) {
+	p.skipSpace()
+	if p.err == nil && p.at < len(text) {
 		p.unexpected("the end of the text")
 	}
 	if p.err != nil {
@@ -66,8 +65,10 @@ func MustParse(text string) *Node {
 type parser struct {
 	text    string
 	options ParseOptions
-	at      int
-	err     *SyntaxError
+	// at is the index of the next byte to read.
+	at int
+	// err is the first fault. Once it is set, every loop ends and the nodes are thrown away.
+	err *SyntaxError
 
 	line int32
 	// columnZero is the line's start, moved on past the extra bytes of wide characters.
@@ -80,7 +81,7 @@ type parser struct {
 	members []Member
 }
 
-func (p *parser) pos() Pos { return Pos{p.line, int32(p.at - p.columnZero + 1)} }
+func (p *parser) pos() Pos { return Pos{Line: p.line, Column: int32(p.at - p.columnZero + 1)} }
 
 func (p *parser) fail(message string) {
 	if p.err == nil {
@@ -110,59 +111,100 @@ func (p *parser) skipSpace() {
 	}
 }
 
+// sees skips space, and reports whether c comes next.
+func (p *parser) sees(c byte) bool {
+	p.skipSpace()
+	return p.at < len(p.text) && p.text[p.at] == c
+}
+
 // take skips space and then c, if c comes next.
 func (p *parser) take(c byte) bool {
-	if p.skipSpace(); p.at < len(p.text) && p.text[p.at] == c {
-		p.at++
-		return true
+	if !p.sees(c) {
+		return false
 	}
-	return false
+	p.at++
+	return true
 }
 
 func (p *parser) newNode() *Node {
 	if len(p.slab) == 0 {
-		p.slab = make([]Node, min(256, (len(p.text)-p.at)/16+3))
+		// The slab is sized by the text that remains, so that a short value gets a small one.
+		const smallestSlab, largestSlab, bytesPerNode = 3, 256, 16
+		expected := (len(p.text) - p.at) / bytesPerNode
+		p.slab = make([]Node, min(smallestSlab+expected, largestSlab))
 	}
 	n := &p.slab[0]
 	p.slab = p.slab[1:]
-	n.File, n.Pos = p.options.File, p.pos()
+	n.File = p.options.File
+	n.Pos = p.pos()
 	return n
 }
 
 func (p *parser) value(depth int) *Node {
 	p.skipSpace()
-	n, rest := p.newNode(), p.text[p.at:]
-	switch {
-	case rest == "":
+	n := p.newNode()
+	if p.at == len(p.text) {
 		p.unexpected("a value")
-	case rest[0] == '"':
-		n.Kind, n.Text = String, p.string()
-	case (rest[0] == '{' || rest[0] == '[') && depth > p.options.MaxDepth:
-		p.fail(fmt.Sprintf("values nest more than %d levels deep", p.options.MaxDepth))
-		p.err.TooDeep = true
-	case rest[0] == '{':
-		n.Kind, n.Members = Object, p.object(depth)
-	case rest[0] == '[':
-		n.Kind, n.Items = Array, p.array(depth)
-	case strings.HasPrefix(rest, "true"):
-		n.Kind, n.Text, p.at = Bool, "true", p.at+4
-	case strings.HasPrefix(rest, "false"):
-		n.Kind, n.Text, p.at = Bool, "false", p.at+5
-	case strings.HasPrefix(rest, "null"):
-		n.Kind, p.at = Null, p.at+4
+		return n
+	}
+	switch p.text[p.at] {
+	case '"':
+		n.Kind = String
+		n.Text = p.string()
+	case '{':
+		n.Kind = Object
+		n.Members = p.object(depth)
+	case '[':
+		n.Kind = Array
+		n.Items = p.array(depth)
+	case 't':
+		n.Kind = Bool
+		n.Text = p.word("true")
+	case 'f':
+		n.Kind = Bool
+		n.Text = p.word("false")
+	case 'n':
+		n.Kind = Null
+		p.word("null")
 	default:
-		length := numberLength(rest)
-		if length == 0 {
-			p.unexpected("a value")
-		}
-		n.Kind, n.Text, p.at = Number, rest[:length], p.at+length
+		n.Kind = Number
+		n.Text = p.number()
 	}
 	return n
 }
 
-func (p *parser) array(depth int) []*Node {
+func (p *parser) word(word string) string {
+	if !strings.HasPrefix(p.text[p.at:], word) {
+		p.unexpected("a value")
+		return ""
+	}
+	p.at += len(word)
+	return word
+}
+
+func (p *parser) number() string {
+	rest := p.text[p.at:]
+	length := numberLength(rest)
+	if length == 0 {
+		p.unexpected("a value")
+	}
+	p.at += length
+	return rest[:length]
+}
+
+// enter passes the bracket that opens an array or object, unless that nests too deeply.
+func (p *parser) enter(depth int) bool {
+	if depth > p.options.MaxDepth {
+		p.fail(fmt.Sprintf("values nest more than %d levels deep", p.options.MaxDepth))
+		p.err.TooDeep = true
+		return false
+	}
 	p.at++
-	if p.take(']') {
+	return true
+}
+
+func (p *parser) array(depth int) []*Node {
+	if !p.enter(depth) || p.take(']') {
 		return nil
 	}
 	base := len(p.items)
@@ -176,24 +218,25 @@ func (p *parser) array(depth int) []*Node {
 			p.unexpected("',' or ']'")
 		}
 	}
-	items := slices.Clip(slices.Clone(p.items[base:]))
+	items := slices.Clone(p.items[base:])
 	p.items = p.items[:base]
-	return items
+	// Nodes are shared, so an append to one must never find spare room.
+	return slices.Clip(items)
 }
 
 func (p *parser) object(depth int) []Member {
-	p.at++
-	if p.take('}') {
+	if !p.enter(depth) || p.take('}') {
 		return nil
 	}
 	base := len(p.members)
 	for p.err == nil {
-		if p.skipSpace(); !strings.HasPrefix(p.text[p.at:], `"`) {
+		if !p.sees('"') {
 			p.unexpected("a key in double quotes")
 			break
 		}
 		m := Member{Pos: p.pos()}
-		if m.Key = p.string(); !p.take(':') {
+		m.Key = p.string()
+		if !p.take(':') {
 			p.unexpected("':'")
 			break
 		}
@@ -206,105 +249,7 @@ func (p *parser) object(depth int) []Member {
 			p.unexpected("',' or '}'")
 		}
 	}
-	members := slices.Clip(Deduplicate(slices.Clone(p.members[base:]), p.options.OnDuplicate))
+	members := slices.Clone(p.members[base:])
 	p.members = p.members[:base]
-	return members
-}
-
-// Deduplicate gives a repeated key its first place and its last value, in
-// place, and tells onDuplicate, if there is one.
-func Deduplicate(members []Member, onDuplicate func(key string, at Pos)) []Member {
-	var index map[string]int
-	if len(members) > 24 {
-		index = make(map[string]int, len(members))
-	}
-	kept := members[:0]
-	for _, m := range members {
-		first, seen := index[m.Key]
-		if index == nil {
-			first = slices.IndexFunc(kept, func(k Member) bool { return k.Key == m.Key })
-			seen = first >= 0
-		}
-		if seen {
-			kept[first].Value = m.Value
-			if onDuplicate != nil {
-				onDuplicate(m.Key, m.Pos)
-			}
-			continue
-		}
-		if index != nil {
-			index[m.Key] = len(kept)
-		}
-		kept = append(kept, m)
-	}
-	return kept
-}
-
-// string reads a quoted string. Like encoding/json, it turns bad UTF-8 and
-// lone surrogates into U+FFFD.
-func (p *parser) string() string {
-	p.at++
-	var rebuilt []byte
-	start := p.at
-	for p.at < len(p.text) && p.err == nil {
-		c := p.text[p.at]
-		switch {
-		case c == '"':
-			tail := p.text[start:p.at]
-			p.at++
-			if rebuilt == nil {
-				return tail
-			}
-			return string(append(rebuilt, tail...))
-		case c == '\\':
-			rebuilt = append(rebuilt, p.text[start:p.at]...)
-			rebuilt = utf8.AppendRune(rebuilt, p.escape())
-			start = p.at
-		case c < ' ':
-			p.fail("a string holds a line break or control character that must be escaped")
-		case c < utf8.RuneSelf:
-			p.at++
-		default:
-			r, size := utf8.DecodeRuneInString(p.text[p.at:])
-			if size == 1 {
-				rebuilt = utf8.AppendRune(append(rebuilt, p.text[start:p.at]...), r)
-				start = p.at + 1
-			}
-			p.at += size
-			p.columnZero += size - 1
-		}
-	}
-	p.unexpected("the closing '\"'")
-	return ""
-}
-
-func (p *parser) escape() rune {
-	rest := p.text[p.at:]
-	if len(rest) > 1 {
-		if i := strings.IndexByte(`"\/bfnrt`, rest[1]); i >= 0 {
-			p.at += 2
-			return rune("\"\\/\b\f\n\r\t"[i])
-		}
-	}
-	r, ok := unicodeEscape(rest)
-	if !ok {
-		p.fail("a string holds an unknown escape; write a backslash as \\\\")
-		return utf8.RuneError
-	}
-	p.at += 6
-	if low, ok := unicodeEscape(rest[6:]); ok {
-		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-			p.at += 6
-			return pair
-		}
-	}
-	return r
-}
-
-func unicodeEscape(s string) (rune, bool) {
-	if len(s) < 6 || s[:2] != `\u` {
-		return 0, false
-	}
-	code, err := strconv.ParseUint(s[2:6], 16, 16)
-	return rune(code), err == nil
+	return slices.Clip(Deduplicate(members, p.options.OnDuplicate))
 }

@@ -9,8 +9,10 @@ import (
 func Pointer(steps ...string) string {
 	var b strings.Builder
 	for _, step := range steps {
+		step = strings.ReplaceAll(step, "~", "~0")
+		step = strings.ReplaceAll(step, "/", "~1")
 		b.WriteByte('/')
-		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(step, "~", "~0"), "/", "~1"))
+		b.WriteString(step)
 	}
 	return b.String()
 }
@@ -22,7 +24,8 @@ func Steps(pointer string) []string {
 	}
 	steps := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
 	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
+		step = strings.ReplaceAll(step, "~1", "/")
+		steps[i] = strings.ReplaceAll(step, "~0", "~")
 	}
 	return steps
 }
@@ -46,7 +49,8 @@ func (n *Node) At(steps ...string) *Node {
 // Walk calls visit for the node and everything in it, parents first. The
 // steps are only good until visit returns.
 func (n *Node) Walk(visit func(steps []string, n *Node)) {
-	n.walk(make([]string, 0, 8), visit)
+	const usualDepth = 8
+	n.walk(make([]string, 0, usualDepth), visit)
 }
 
 func (n *Node) walk(steps []string, visit func([]string, *Node)) {
@@ -79,12 +83,13 @@ func (n *Node) Holds(test func(*Node) bool) bool {
 
 // PointerAfter returns the pointer to the first value that starts after a position.
 func (n *Node) PointerAfter(at Pos) string {
-	before := func(a, b Pos) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }
 	var pointer string
 	var nearest Pos
 	n.Walk(func(steps []string, value *Node) {
-		if before(at, value.Pos) && (nearest == Pos{} || before(value.Pos, nearest)) {
-			pointer, nearest = Pointer(steps...), value.Pos
+		isNearer := nearest == Pos{} || value.Pos.before(nearest)
+		if at.before(value.Pos) && isNearer {
+			pointer = Pointer(steps...)
+			nearest = value.Pos
 		}
 	})
 	return pointer

@@ -18,32 +18,59 @@ var errNotObject = errors.New("not a whole JSON object")
 // is some ten times quicker than parsing. A fault inside a value shows only
 // when that value is parsed.
 func Split(data []byte) ([]RawMember, error) {
-	rest, ok := bytes.CutPrefix(trimSpace(data), []byte("{"))
-	var members []RawMember
-	for rest = trimSpace(rest); ok && len(rest) > 0; {
-		if rest[0] == '}' && len(trimSpace(rest[1:])) == 0 {
-			return members, nil
-		}
-		if rest[0] != '"' {
-			break
-		}
-		end := stringEnd(rest, 0)
-		var m RawMember
-		if key := rest[:end]; end > 1 && bytes.IndexByte(key, '\\') < 0 {
-			m.Key = string(key[1 : end-1])
-		} else if json.Unmarshal(key, &m.Key) != nil {
-			break
-		}
-		rest, ok = bytes.CutPrefix(trimSpace(rest[end:]), []byte(":"))
-		end = valueEnd(rest)
-		m.Value = bytes.TrimSpace(rest[:end])
-		members = append(members, m)
-		rest = trimSpace(bytes.TrimPrefix(rest[end:], []byte(",")))
+	rest, opened := cutToken(data, "{")
+	if !opened {
+		return nil, errNotObject
 	}
-	return nil, errNotObject
+	var members []RawMember
+	for !isClosingBrace(rest) {
+		key, afterKey, ok := cutKey(rest)
+		if !ok {
+			return nil, errNotObject
+		}
+		end := valueEnd(afterKey)
+		members = append(members, RawMember{Key: key, Value: bytes.TrimSpace(afterKey[:end])})
+		rest, _ = cutToken(afterKey[end:], ",")
+	}
+	return members, nil
 }
 
 func trimSpace(data []byte) []byte { return bytes.TrimLeft(data, " \t\r\n") }
+
+// cutToken removes leading space, and then the token if it comes next.
+func cutToken(data []byte, token string) (rest []byte, found bool) {
+	return bytes.CutPrefix(trimSpace(data), []byte(token))
+}
+
+// isClosingBrace reports whether nothing is left but the end of the object.
+func isClosingBrace(data []byte) bool {
+	rest, closed := cutToken(data, "}")
+	return closed && len(trimSpace(rest)) == 0
+}
+
+// cutKey reads a member's key and the colon after it.
+func cutKey(data []byte) (key string, rest []byte, ok bool) {
+	data = trimSpace(data)
+	if !bytes.HasPrefix(data, []byte(`"`)) {
+		return "", nil, false
+	}
+	end := stringEnd(data, 0)
+	rest, hasColon := cutToken(data[end:], ":")
+	if !hasColon {
+		return "", nil, false
+	}
+	key, err := unquote(data[:end])
+	return key, rest, err == nil
+}
+
+func unquote(quoted []byte) (string, error) {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return string(quoted[1 : len(quoted)-1]), nil
+	}
+	var text string
+	err := json.Unmarshal(quoted, &text)
+	return text, err
+}
 
 // stringEnd returns the index after the string that opens at start.
 func stringEnd(data []byte, start int) int {
@@ -53,6 +80,7 @@ func stringEnd(data []byte, start int) int {
 			return len(data)
 		}
 		i += next
+		// A quote is escaped if an odd number of backslashes stands before it.
 		escaped := false
 		for j := i - 1; data[j] == '\\'; j-- {
 			escaped = !escaped
@@ -73,9 +101,10 @@ func valueEnd(data []byte) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth < 0 {
+			if depth == 0 {
 				return i
 			}
+			depth--
 		case ',':
 			if depth == 0 {
 				return i

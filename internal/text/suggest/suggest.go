@@ -5,18 +5,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/toolc/toolc/internal/text/phrase"
 )
 
-// longest bounds the work that a caller's name can cause.
-const longest = 200
+// longestName bounds the work that a caller's name can cause.
+const longestName = 200
 
 // Near returns up to limit of the known names that are close to name, closest first.
 func Near(name string, known []string, limit int) []string {
-	if len(name) > longest {
+	if len(name) > longestName {
 		return nil
 	}
 	type match struct {
@@ -24,20 +22,18 @@ func Near(name string, known []string, limit int) []string {
 		distance int
 	}
 	var matches []match
-	want := fold(name)
+	m := newMatcher(name)
 	for _, candidate := range known {
-		have := fold(candidate)
-		shorter := min(len(want), len(have))
-		d := distance(want, have)
-		contained := shorter >= 4 && (strings.Contains(string(have), string(want)) || strings.Contains(string(want), string(have)))
-		if d < shorter && d <= max(1, (len(want)+1)/3) || contained {
-			matches = append(matches, match{candidate, d})
+		if distance, isNear := m.measure(candidate); isNear {
+			matches = append(matches, match{name: candidate, distance: distance})
 		}
 	}
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.distance-b.distance, cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
+	})
 	var names []string
-	for _, m := range matches[:min(limit, len(matches))] {
-		names = append(names, m.name)
+	for _, nearest := range matches[:min(limit, len(matches))] {
+		names = append(names, nearest.name)
 	}
 	return names
 }
@@ -51,7 +47,8 @@ func Hint(name string, known []string) string {
 	if len(known) == 0 {
 		return "there are none"
 	}
-	return "the known ones are " + phrase.Quoted(known, 30)
+	const mostListed = 30
+	return "the known ones are " + phrase.Quoted(known, mostListed)
 }
 
 // Perhaps returns what to add to a message that a name is unknown: the nearest few of known, or "" if none is near.
@@ -61,38 +58,4 @@ func Perhaps(name string, known []string) string {
 		return "; did you mean " + phrase.Quoted(near, most) + "?"
 	}
 	return ""
-}
-
-// fold drops what people vary without meaning to: letter case and separators.
-func fold(name string) []rune {
-	var out []rune
-	for _, r := range name {
-		if !strings.ContainsRune("_-. ", r) {
-			out = append(out, unicode.ToLower(r))
-		}
-	}
-	return out
-}
-
-// distance counts insertions, deletions, replacements and swaps of neighbours.
-func distance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := 1; i <= len(a); i++ {
-		older, old, row = old, row, older
-		row[0] = i
-		for j := 1; j <= len(b); j++ {
-			replace := old[j-1]
-			if a[i-1] != b[j-1] {
-				replace++
-			}
-			row[j] = min(replace, old[j]+1, row[j-1]+1)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				row[j] = min(row[j], older[j-2]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }

@@ -6,16 +6,12 @@ import "strings"
 func Markdown(text string) string {
 	text = Line(text)
 	var out strings.Builder
-	isWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
-	}
 	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '<':
+		if text[i] == '<' {
 			out.WriteString("&lt;")
 			continue
-		case strings.IndexByte("\\`*[]|~", c) >= 0, c == '_' && (!isWord(i-1) || !isWord(i+1)), c == '&' && (isWord(i+1) || strings.HasPrefix(text[i:], "&#")),
-			i == 0 && strings.IndexByte("#>-+=", c) >= 0:
+		}
+		if isMarkup(text, i) {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(text[i])
@@ -23,13 +19,41 @@ func Markdown(text string) string {
 	return out.String()
 }
 
+// isMarkup reports whether Markdown could give the byte at i a meaning where it stands.
+func isMarkup(text string, i int) bool {
+	switch text[i] {
+	case '\\', '`', '*', '[', ']', '|', '~':
+		return true
+	case '_':
+		// Inside a word, as in user_id, it starts no emphasis.
+		return !isAlphanumericAt(text, i-1) || !isAlphanumericAt(text, i+1)
+	case '&':
+		// Only an entity, such as &amp; or &#38;, is read.
+		return isAlphanumericAt(text, i+1) || strings.HasPrefix(text[i:], "&#")
+	case '#', '>', '-', '+', '=':
+		return i == 0
+	}
+	return false
+}
+
+func isAlphanumericAt(text string, i int) bool {
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	c := text[i]
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
 // CodeSpan puts text between more backticks than it has in a row.
 func CodeSpan(text string) string {
+	// Cleaning comes first, because it can join two runs of backticks.
+	text = strings.ReplaceAll(Clean(text), "\n", " ")
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	if text = strings.ReplaceAll(Clean(text), "\n", " "); len(fence) > 1 {
+	if len(fence) > 1 {
+		// The spaces keep a backtick at either end from joining the fence.
 		text = " " + text + " "
 	}
 	return fence + text + fence

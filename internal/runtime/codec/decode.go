@@ -1,15 +1,15 @@
 package codec
 
 import (
+	"encoding"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 )
@@ -29,16 +29,23 @@ func (u UnfitArguments) Error() string { return Mismatches(u).Error() }
 
 // Unmarshal reads JSON into what v points to. Its error is a syntax error or Mismatches.
 func Unmarshal(data []byte, v any) error {
-	return unmarshal(data, func(d *decoder, n *tree.Node) { d.value(n, reflect.ValueOf(v).Elem()) })
+	n, err := tree.ParseBytes(data)
+	if err != nil {
+		return err
+	}
+	var d decoder
+	d.value(n, reflect.ValueOf(v).Elem())
+	return d.mismatches.orNil()
 }
 
-// UnmarshalStruct is Unmarshal for a struct's own UnmarshalJSON method, which it does not call.
+// UnmarshalStruct is Unmarshal for a struct's own UnmarshalJSON method, which it
+// does not call. By the convention for such methods, null changes nothing.
 func UnmarshalStruct(data []byte, v any) error {
-	return unmarshal(data, func(d *decoder, n *tree.Node) {
-		if !n.Is(tree.Null) {
-			d.structure(n, reflect.ValueOf(v).Elem())
-		}
-	})
+	n, err := tree.ParseBytes(data)
+	if err != nil || n.Is(tree.Null) {
+		return err
+	}
+	return DecodeStruct(n, v).orNil()
 }
 
 // DecodeStruct is UnmarshalStruct for JSON that is already parsed.
@@ -48,26 +55,32 @@ func DecodeStruct(n *tree.Node, v any) Mismatches {
 	return d.mismatches
 }
 
-func unmarshal(data []byte, decode func(*decoder, *tree.Node)) error {
-	n, err := tree.ParseBytes(data)
-	if err != nil {
-		return err
+func (m Mismatches) orNil() error {
+	if m == nil {
+		return nil
 	}
-	var d decoder
-	if decode(&d, n); d.mismatches != nil {
-		return d.mismatches
-	}
-	return nil
+	return m
 }
 
+// decoder reads nodes into Go values. Its methods report whether the node itself
+// fitted, whatever became of its children, so that a pointer to a misfit stays nil.
 type decoder struct {
 	path       []string
 	mismatches Mismatches
 }
 
-func (d *decoder) mismatch(n *tree.Node, wanted string) bool {
-	d.mismatches = append(d.mismatches, validate.Fault{Path: tree.Pointer(d.path...), Message: "must be " + wanted + ", got " + n.Kind.Phrase()})
+// report records a fault at a pointer that is relative to the current value.
+func (d *decoder) report(pointer, message string) {
+	d.mismatches = append(d.mismatches, validate.Fault{Path: tree.Pointer(d.path...) + pointer, Message: message})
+}
+
+func (d *decoder) mismatch(n *tree.Node, wanted string) (fits bool) {
+	d.report("", "must be "+wanted+", got "+n.Kind.Phrase())
 	return false
+}
+
+func (d *decoder) invalid(n *tree.Node, v reflect.Value) (fits bool) {
+	return d.mismatch(n, "a valid "+v.Type().String())
 }
 
 func (d *decoder) child(step string, n *tree.Node, v reflect.Value) {
@@ -76,48 +89,103 @@ func (d *decoder) child(step string, n *tree.Node, v reflect.Value) {
 	d.path = d.path[:len(d.path)-1]
 }
 
-// value reads n into v, and reports whether n itself was of a fitting type.
-func (d *decoder) value(n *tree.Node, v reflect.Value) bool {
-	t := v.Type()
-	if hasMethods(t) && reflect.PointerTo(t).Implements(unmarshaler) {
+func (d *decoder) value(n *tree.Node, v reflect.Value) (fits bool) {
+	has := methodsOf(v.Type())
+	if has.unmarshalsJSON {
 		return d.foreign(n, v)
+	}
+	if has.unmarshalsText {
+		return d.text(n, v)
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		if v.SetZero(); n.Is(tree.Null) {
-			return true
-		}
-		target := reflect.New(t.Elem())
-		if !d.value(n, target.Elem()) {
-			return false
-		}
-		v.Set(target)
+		return d.pointer(n, v)
 	case reflect.Interface:
-		if v.SetZero(); !n.Is(tree.Null) {
-			v.Set(reflect.ValueOf(n.Any()))
-		}
+		return d.dynamic(n, v)
 	case reflect.Struct:
 		return d.structure(n, v)
 	case reflect.Slice:
 		return d.slice(n, v)
 	case reflect.Map:
-		if !n.Is(tree.Object) || t.Key().Kind() != reflect.String {
-			return d.mismatch(n, "an object")
-		}
-		v.Set(reflect.MakeMapWithSize(t, len(n.Members)))
-		for _, m := range n.Members {
-			d.entry(m, v)
-		}
+		return d.mapping(n, v)
 	default:
 		return d.scalar(n, v)
+	}
+}
+
+// foreign leaves a value to its own UnmarshalJSON, or else to encoding/json.
+func (d *decoder) foreign(n *tree.Node, v reflect.Value) (fits bool) {
+	err := unmarshalForeign(n.JSON(), v.Addr().Interface())
+	if err == nil {
+		return true
+	}
+	// The method of a generated type comes back to this package, and so may have read a part.
+	inner, isPartial := errors.AsType[Mismatches](err)
+	if !isPartial {
+		return d.invalid(n, v)
+	}
+	for _, fault := range inner {
+		d.report(fault.Path, fault.Message)
+	}
+	faultIsInAChild := inner[0].Path != ""
+	return faultIsInAChild || !v.IsZero()
+}
+
+func unmarshalForeign(data []byte, target any) error {
+	if own, ok := target.(json.Unmarshaler); ok {
+		return own.UnmarshalJSON(data)
+	}
+	return json.Unmarshal(data, target)
+}
+
+// text reads a type that has UnmarshalText, such as netip.Addr.
+func (d *decoder) text(n *tree.Node, v reflect.Value) (fits bool) {
+	if d.foreign(n, v) {
+		return true
+	}
+	// A method that fails may leave half a value behind.
+	v.SetZero()
+	return false
+}
+
+func (d *decoder) pointer(n *tree.Node, v reflect.Value) (fits bool) {
+	v.SetZero()
+	if n.Is(tree.Null) {
+		return true
+	}
+	target := reflect.New(v.Type().Elem())
+	if !d.value(n, target.Elem()) {
+		return false
+	}
+	v.Set(target)
+	return true
+}
+
+// dynamic reads into an interface. As in encoding/json, a pointer that it already holds says where the value goes.
+func (d *decoder) dynamic(n *tree.Node, v reflect.Value) (fits bool) {
+	switch {
+	case n.Is(tree.Null):
+		v.SetZero()
+	case pointsToTarget(v.Elem()):
+		return d.value(n, v.Elem().Elem())
+	case v.NumMethod() > 0:
+		return d.invalid(n, v)
+	default:
+		v.Set(reflect.ValueOf(n.Any()))
 	}
 	return true
 }
 
-func (d *decoder) scalar(n *tree.Node, v reflect.Value) bool {
+// pointsToTarget passes over a pointer to an interface, which could be the one that holds it.
+func pointsToTarget(v reflect.Value) bool {
+	return v.Kind() == reflect.Pointer && !v.IsNil() && v.Elem().Kind() != reflect.Interface
+}
+
+func (d *decoder) scalar(n *tree.Node, v reflect.Value) (fits bool) {
 	switch v.Kind() {
 	case reflect.String:
-		if !n.Is(tree.String) && (v.Type() != numberType || !n.Is(tree.Number)) {
+		isJSONNumber := n.Is(tree.Number) && v.Type() == numberType
+		if !n.Is(tree.String) && !isJSONNumber {
 			return d.mismatch(n, "a string")
 		}
 		v.SetString(n.Text)
@@ -127,9 +195,9 @@ func (d *decoder) scalar(n *tree.Node, v reflect.Value) bool {
 		}
 		v.SetBool(n.IsTrue())
 	case reflect.Int, reflect.Int64:
-		i, err := strconv.ParseInt(tree.Canonical(n.Text), 10, v.Type().Bits())
-		if err != nil || !n.Is(tree.Number) {
-			return d.mismatch(n, "an integer that fits in 64 bits")
+		i, ok := n.Int64()
+		if !ok || v.OverflowInt(i) {
+			return d.mismatch(n, fmt.Sprintf("an integer that fits in %d bits", v.Type().Bits()))
 		}
 		v.SetInt(i)
 	case reflect.Float64:
@@ -144,32 +212,9 @@ func (d *decoder) scalar(n *tree.Node, v reflect.Value) bool {
 	return true
 }
 
-// foreign leaves a value to encoding/json, and so to its own UnmarshalJSON if it has one.
-func (d *decoder) foreign(n *tree.Node, v reflect.Value) bool {
-	var err error
-	if u, ok := v.Addr().Interface().(json.Unmarshaler); ok {
-		err = u.UnmarshalJSON(n.JSON())
-	} else {
-		err = json.Unmarshal(n.JSON(), v.Addr().Interface())
-	}
-	inner, partial := errors.AsType[Mismatches](err)
-	if err != nil && !partial {
-		return d.mismatch(n, "a valid "+v.Type().String())
-	}
-	for _, fault := range inner {
-		d.mismatches = append(d.mismatches, validate.Fault{Path: tree.Pointer(d.path...) + fault.Path, Message: fault.Message})
-	}
-	return !partial || inner[0].Path != "" || !v.IsZero()
-}
-
-func (d *decoder) slice(n *tree.Node, v reflect.Value) bool {
-	if v.Type().Elem().Kind() == reflect.Uint8 {
-		content, err := base64.StdEncoding.DecodeString(n.Text)
-		if err != nil || !n.Is(tree.String) {
-			return d.mismatch(n, "a string of base64")
-		}
-		v.SetBytes(content)
-		return true
+func (d *decoder) slice(n *tree.Node, v reflect.Value) (fits bool) {
+	if holdsBase64(n, v.Type()) {
+		return d.bytes(n, v)
 	}
 	if !n.Is(tree.Array) {
 		return d.mismatch(n, "an array")
@@ -181,26 +226,90 @@ func (d *decoder) slice(n *tree.Node, v reflect.Value) bool {
 	return true
 }
 
-func (d *decoder) entry(m tree.Member, into reflect.Value) {
-	value := reflect.New(into.Type().Elem()).Elem()
-	d.child(m.Key, m.Value, value)
-	into.SetMapIndex(reflect.ValueOf(m.Key).Convert(into.Type().Key()), value)
+// holdsBase64 reports whether n is to be read as base64. Bytes that have
+// methods of their own may come as an array too, which is how they are written.
+func holdsBase64(n *tree.Node, slice reflect.Type) bool {
+	if slice.Elem().Kind() != reflect.Uint8 {
+		return false
+	}
+	return methodsOf(slice.Elem()) == methods{} || n.Is(tree.String)
 }
 
-func (d *decoder) structure(n *tree.Node, v reflect.Value) bool {
+func (d *decoder) bytes(n *tree.Node, v reflect.Value) (fits bool) {
+	content, err := base64.StdEncoding.DecodeString(n.Text)
+	if err != nil || !n.Is(tree.String) {
+		return d.mismatch(n, "a string of base64")
+	}
+	v.SetBytes(content)
+	return true
+}
+
+func (d *decoder) mapping(n *tree.Node, v reflect.Value) (fits bool) {
+	if !n.Is(tree.Object) {
+		return d.mismatch(n, "an object")
+	}
+	v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Members)))
+	for _, m := range n.Members {
+		d.entry(m, v)
+	}
+	return true
+}
+
+func (d *decoder) entry(m tree.Member, into reflect.Value) {
+	key, ok := readKey(m.Key, into.Type().Key())
+	if !ok {
+		d.report(tree.Pointer(m.Key), "must have a name that is a valid "+into.Type().Key().String())
+		return
+	}
+	value := reflect.New(into.Type().Elem()).Elem()
+	d.child(m.Key, m.Value, value)
+	into.SetMapIndex(key, value)
+}
+
+// readKey makes a map's key from the kinds that encoding/json allows, in its order of preference.
+func readKey(name string, t reflect.Type) (key reflect.Value, ok bool) {
+	key = reflect.New(t).Elem()
+	switch {
+	case methodsOf(t).unmarshalsText:
+		err := key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(name))
+		return key, err == nil
+	case t.Kind() == reflect.String:
+		key.SetString(name)
+		return key, true
+	case key.CanInt():
+		i, err := strconv.ParseInt(name, 10, t.Bits())
+		key.SetInt(i)
+		return key, err == nil
+	case key.CanUint():
+		u, err := strconv.ParseUint(name, 10, t.Bits())
+		key.SetUint(u)
+		return key, err == nil
+	}
+	return key, false
+}
+
+func (d *decoder) structure(n *tree.Node, v reflect.Value) (fits bool) {
 	l := layoutOf(v.Type())
 	switch {
-	case !l.plain:
+	case l.foreign:
 		return d.foreign(n, v)
-	case l.variants != nil:
+	case l.isUnion():
 		return d.union(n, v, l)
-	case !n.Is(tree.Object):
+	default:
+		return d.object(n, v, l)
+	}
+}
+
+func (d *decoder) object(n *tree.Node, v reflect.Value, l *layout) (fits bool) {
+	if !n.Is(tree.Object) {
 		return d.mismatch(n, "an object")
 	}
 	for _, m := range n.Members {
-		if index, known := l.byName[m.Key]; known {
+		index, hasField := l.indexByName[m.Key]
+		switch {
+		case hasField:
 			d.child(m.Key, m.Value, v.Field(index))
-		} else if l.rest >= 0 {
+		case l.rest != noField:
 			rest := v.Field(l.rest)
 			if rest.IsNil() {
 				rest.Set(reflect.MakeMap(rest.Type()))
@@ -211,12 +320,11 @@ func (d *decoder) structure(n *tree.Node, v reflect.Value) bool {
 	return true
 }
 
-func (d *decoder) union(n *tree.Node, v reflect.Value, l *layout) bool {
+func (d *decoder) union(n *tree.Node, v reflect.Value, l *layout) (fits bool) {
 	v.SetZero()
-	for _, c := range l.variants {
-		tag := n.Get(c.key)
-		if c.types.Has(schema.TypeOf(n)) || tag.Is(tree.String) && slices.Contains(c.values, tag.Text) {
-			return d.value(n, v.Field(c.index))
+	for _, candidate := range l.variants {
+		if candidate.accepts(n) {
+			return d.value(n, v.Field(candidate.index))
 		}
 	}
 	// A variant that the vendor added later is kept, not lost.

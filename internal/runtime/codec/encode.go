@@ -1,8 +1,9 @@
 package codec
 
 import (
-	"encoding/json"
+	"encoding/base64"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -31,11 +32,12 @@ func MarshalStruct(v any) ([]byte, error) {
 
 type encoder struct {
 	out []byte
+	// err is the first failure, after which no more values are written.
 	err error
 }
 
-func (e *encoder) raw(data []byte, err error) {
-	if e.out = append(e.out, data...); e.err == nil {
+func (e *encoder) fail(err error) {
+	if e.err == nil {
 		e.err = err
 	}
 }
@@ -43,24 +45,21 @@ func (e *encoder) raw(data []byte, err error) {
 func (e *encoder) value(v reflect.Value, depth int) {
 	switch {
 	case e.err != nil:
-		return
 	case depth > deepest:
-		e.err = errors.New("the value nests too deeply, or holds itself")
-		return
+		e.fail(errors.New("the value nests too deeply, or holds itself"))
 	case !v.IsValid():
 		e.out = append(e.out, "null"...)
-		return
-	case hasMethods(v.Type()) && (v.Type().Implements(marshaler) || v.Type() == numberType):
-		e.raw(tree.Marshal(v.Interface()))
-		return
+	case v.Type() == numberType || marshalsItself(v):
+		e.foreign(v)
+	default:
+		e.byKind(v, depth)
 	}
+}
+
+func (e *encoder) byKind(v reflect.Value, depth int) {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		if v.Kind() == reflect.Pointer && !v.IsNil() && v.Type().Implements(marshaler) {
-			e.raw(tree.Marshal(v.Interface()))
-		} else {
-			e.value(v.Elem(), depth+1)
-		}
+		e.value(v.Elem(), depth+1)
 	case reflect.String:
 		e.out = tree.AppendString(e.out, v.String())
 	case reflect.Bool:
@@ -68,29 +67,45 @@ func (e *encoder) value(v reflect.Value, depth int) {
 	case reflect.Int, reflect.Int64:
 		e.out = strconv.AppendInt(e.out, v.Int(), 10)
 	case reflect.Float64:
-		if f := v.Float(); f == 0 || 1e-6 <= math.Abs(f) && math.Abs(f) < 1e21 {
-			e.out = strconv.AppendFloat(e.out, f, 'f', -1, 64)
-		} else {
-			e.raw(json.Marshal(f))
-		}
+		e.float(v)
 	case reflect.Slice:
 		e.slice(v, depth)
+	case reflect.Map:
+		e.mapping(v, depth)
 	case reflect.Struct:
 		e.structure(v, depth)
 	default:
-		if v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String {
-			e.out = append(e.out, '{')
-			e.entries(v, nil, depth)
-			e.out = append(e.out, '}')
-		} else {
-			e.raw(tree.Marshal(v.Interface()))
-		}
+		e.foreign(v)
 	}
 }
 
+// foreign leaves a value to encoding/json, and so to its own methods if it has any.
+func (e *encoder) foreign(v reflect.Value) {
+	// The address lets methods with a pointer receiver be found, here and in the value's fields.
+	if v.CanAddr() {
+		v = v.Addr()
+	}
+	data, err := tree.Marshal(v.Interface())
+	e.out = append(e.out, data...)
+	e.fail(err)
+}
+
+// float writes the usual numbers itself. encoding/json gives the others an exponent, and refuses NaN.
+func (e *encoder) float(v reflect.Value) {
+	size := math.Abs(v.Float())
+	needsNoExponent := size == 0 || 1e-6 <= size && size < 1e21
+	if !needsNoExponent {
+		e.foreign(v)
+		return
+	}
+	e.out = strconv.AppendFloat(e.out, v.Float(), 'f', -1, 64)
+}
+
 func (e *encoder) slice(v reflect.Value, depth int) {
-	if v.Type().Elem().Kind() == reflect.Uint8 {
-		e.raw(json.Marshal(append([]byte{}, v.Bytes()...)))
+	if isBytes(v.Type()) {
+		e.out = append(e.out, '"')
+		e.out = base64.StdEncoding.AppendEncode(e.out, v.Bytes())
+		e.out = append(e.out, '"')
 		return
 	}
 	e.out = append(e.out, '[')
@@ -103,12 +118,15 @@ func (e *encoder) slice(v reflect.Value, depth int) {
 	e.out = append(e.out, ']')
 }
 
-func (e *encoder) member(key string, v reflect.Value, depth int) {
-	if e.out[len(e.out)-1] != '{' {
-		e.out = append(e.out, ',')
+func (e *encoder) mapping(v reflect.Value, depth int) {
+	// As in encoding/json, a key that is a string is written as it is, even if it has MarshalText.
+	if v.Type().Key().Kind() != reflect.String {
+		e.foreign(v)
+		return
 	}
-	e.out = append(tree.AppendString(e.out, key), ':')
-	e.value(v, depth+1)
+	e.out = append(e.out, '{')
+	e.entries(v, nil, depth)
+	e.out = append(e.out, '}')
 }
 
 // entries writes a map's members in order of key, less those that a field stands for.
@@ -122,43 +140,72 @@ func (e *encoder) entries(v reflect.Value, fields map[string]int, depth int) {
 	}
 }
 
+func (e *encoder) member(key string, v reflect.Value, depth int) {
+	isFirst := e.out[len(e.out)-1] == '{'
+	if !isFirst {
+		e.out = append(e.out, ',')
+	}
+	e.out = tree.AppendString(e.out, key)
+	e.out = append(e.out, ':')
+	e.value(v, depth+1)
+}
+
 func (e *encoder) structure(v reflect.Value, depth int) {
 	l := layoutOf(v.Type())
 	switch {
-	case !l.plain:
-		e.raw(tree.Marshal(v.Interface()))
-	case l.variants != nil:
+	case l.foreign:
+		e.foreign(v)
+	case l.isUnion():
 		e.union(v, l, depth)
 	default:
-		e.out = append(e.out, '{')
-		for _, f := range l.fields {
-			if value := v.Field(f.index); !f.optional || !value.IsZero() {
-				e.member(f.name, value, depth)
-			}
-		}
-		if l.rest >= 0 {
-			e.entries(v.Field(l.rest), l.byName, depth)
-		}
-		e.out = append(e.out, '}')
+		e.object(v, l, depth)
 	}
 }
 
+func (e *encoder) object(v reflect.Value, l *layout, depth int) {
+	e.out = append(e.out, '{')
+	for _, f := range l.fields {
+		value := v.Field(f.index)
+		if !f.optional || !value.IsZero() {
+			e.member(f.name, value, depth)
+		}
+	}
+	if l.rest != noField {
+		e.entries(v.Field(l.rest), l.indexByName, depth)
+	}
+	e.out = append(e.out, '}')
+}
+
 func (e *encoder) union(v reflect.Value, l *layout, depth int) {
-	set := slices.DeleteFunc(slices.Clone(l.variants), func(c variant) bool { return v.Field(c.index).IsZero() })
-	switch len(set) {
-	case 0:
-		e.value(v.Field(l.unknown), depth+1)
-	case 1:
-		start := len(e.out)
-		e.value(v.Field(set[0].index), depth+1)
-		if set[0].key == "" {
+	var chosen *variant
+	for i := range l.variants {
+		if v.Field(l.variants[i].index).IsZero() {
+			continue
+		}
+		if chosen != nil {
+			e.fail(fmt.Errorf("more than one variant of %s is set", v.Type().Name()))
 			return
 		}
-		// The variant says which it is, so the caller need not fill in the discriminator.
-		if object, err := tree.ParseBytes(e.out[start:]); err == nil && object.Get(set[0].key).Str() == "" {
-			e.out = object.Set(set[0].key, tree.NewString(set[0].values[0])).Append(e.out[:start])
-		}
-	default:
-		e.raw(nil, errors.New("more than one variant of "+v.Type().Name()+" is set"))
+		chosen = &l.variants[i]
 	}
+	if chosen == nil {
+		e.value(v.Field(l.unknown), depth+1)
+		return
+	}
+	start := len(e.out)
+	e.value(v.Field(chosen.index), depth+1)
+	if chosen.discriminator != "" {
+		e.fillDiscriminator(start, chosen)
+	}
+}
+
+// fillDiscriminator rewrites the object that was written from start if its
+// discriminator is empty. The variant says which it is, so the caller need not.
+func (e *encoder) fillDiscriminator(start int, chosen *variant) {
+	object, err := tree.ParseBytes(e.out[start:])
+	if err != nil || object.Get(chosen.discriminator).Str() != "" {
+		return
+	}
+	object.Set(chosen.discriminator, tree.NewString(chosen.values[0]))
+	e.out = object.Append(e.out[:start])
 }

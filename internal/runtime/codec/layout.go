@@ -3,7 +3,8 @@
 // It differs from encoding/json where a tool needs it to: keys match in their
 // exact case, 30.0 is an integer, numbers in an interface keep their digits, a
 // nil slice is [], and a value of the wrong type leaves its field zero and lets
-// the rest be read. Beside json tags it reads these toolc tags:
+// the rest be read. A type's own methods for JSON or text are used just where
+// encoding/json would use them. Beside json tags it reads these toolc tags:
 //
 //	required:NAME, optional:NAME   a property whose name no json tag can hold
 //	rest                           the map of the properties that have no field
@@ -13,24 +14,29 @@
 package codec
 
 import (
-	"encoding/json"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
 )
+
+// noField stands for the index of a field that a struct does not have.
+const noField = -1
 
 // layout is what the tags of a struct type say.
 type layout struct {
 	fields []field
-	byName map[string]int
-	// rest and unknown are field indices, or -1.
+	// indexByName maps the name of a property to the index of its field.
+	indexByName map[string]int
+	// rest and unknown are the indices of the fields with those tags.
 	rest, unknown int
 	variants      []variant
-	// plain is false for a struct that is not generated, which is left to encoding/json.
-	plain bool
+	// foreign is set for a struct that toolc would not generate, which is left to encoding/json.
+	foreign bool
 }
 
 type field struct {
@@ -39,11 +45,21 @@ type field struct {
 	optional bool
 }
 
+// variant is a field of a union. It is chosen either by a value's type, or by its discriminator.
 type variant struct {
-	index  int
-	types  schema.TypeSet
-	key    string
-	values []string
+	index int
+	types schema.TypeSet
+	// discriminator is the property whose values choose the variant.
+	discriminator string
+	values        []string
+}
+
+func (v *variant) accepts(n *tree.Node) bool {
+	if v.types.Has(schema.TypeOf(n)) {
+		return true
+	}
+	given := n.Get(v.discriminator)
+	return given.Is(tree.String) && slices.Contains(v.values, given.Text)
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -52,53 +68,65 @@ func layoutOf(t reflect.Type) *layout {
 	if known, ok := layouts.Load(t); ok {
 		return known.(*layout)
 	}
-	l := &layout{byName: map[string]int{}, rest: -1, unknown: -1, plain: true}
+	l := &layout{indexByName: map[string]int{}, rest: noField, unknown: noField}
 	for i := range t.NumField() {
-		tag := t.Field(i).Tag
-		role, detail, _ := strings.Cut(tag.Get("toolc"), ":")
-		name, option, _ := strings.Cut(tag.Get("json"), ",")
-		switch role {
-		case "rest":
-			l.rest = i
-		case "unknown":
-			l.unknown = i
-		case "type", "case":
-			l.variants = append(l.variants, parseVariant(i, role, detail))
-		case "required", "optional":
-			l.add(field{i, detail, role == "optional"})
-		default:
-			l.plain = l.plain && name != "" && name != "-" && (option == "" || option == "omitzero") && t.Field(i).IsExported()
-			l.add(field{i, name, option != ""})
-		}
+		l.readTags(i, t.Field(i))
 	}
 	layouts.Store(t, l)
 	return l
 }
 
-func (l *layout) add(f field) {
-	l.fields, l.byName[f.name] = append(l.fields, f), f.index
+func (l *layout) isUnion() bool { return l.variants != nil }
+
+func (l *layout) readTags(index int, f reflect.StructField) {
+	role, detail, _ := strings.Cut(f.Tag.Get("toolc"), ":")
+	switch role {
+	case "rest":
+		l.rest = index
+	case "unknown":
+		l.unknown = index
+	case "type":
+		l.variants = append(l.variants, variantByType(index, detail))
+	case "case":
+		l.variants = append(l.variants, variantByValue(index, detail))
+	case "required", "optional":
+		l.add(field{index: index, name: detail, optional: role == "optional"})
+	default:
+		l.readJSONTag(index, f)
+	}
 }
 
-func parseVariant(index int, role, detail string) variant {
-	v := variant{index: index}
-	if role == "type" {
-		for name := range strings.SplitSeq(detail, ",") {
-			v.types |= schema.TypeNamed(name)
-		}
-		return v
+func (l *layout) readJSONTag(index int, f reflect.StructField) {
+	name, option, _ := strings.Cut(f.Tag.Get("json"), ",")
+	isNamed := f.IsExported() && name != "" && name != "-"
+	optional := option == "omitzero"
+	hasOtherOption := option != "" && !optional
+	if !isNamed || hasOtherOption {
+		l.foreign = true
 	}
-	query, _ := url.ParseQuery(detail)
-	for key, values := range query {
-		v.key, v.values = key, values
+	l.add(field{index: index, name: name, optional: optional})
+}
+
+func (l *layout) add(f field) {
+	l.fields = append(l.fields, f)
+	l.indexByName[f.name] = f.index
+}
+
+// variantByType reads a list such as "string,integer".
+func variantByType(index int, names string) variant {
+	v := variant{index: index}
+	for name := range strings.SplitSeq(names, ",") {
+		v.types |= schema.TypeNamed(name)
 	}
 	return v
 }
 
-var (
-	marshaler   = reflect.TypeFor[json.Marshaler]()
-	unmarshaler = reflect.TypeFor[json.Unmarshaler]()
-	numberType  = reflect.TypeFor[json.Number]()
-)
-
-// hasMethods spares the types that cannot have any the cost of an interface check.
-func hasMethods(t reflect.Type) bool { return t.PkgPath() != "" }
+// variantByValue reads a query such as "kind=cat&kind=kitten", which has only one key.
+func variantByValue(index int, query string) variant {
+	v := variant{index: index}
+	parsed, _ := url.ParseQuery(query)
+	for key, values := range parsed {
+		v.discriminator, v.values = key, values
+	}
+	return v
+}

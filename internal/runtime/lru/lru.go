@@ -8,10 +8,12 @@ import (
 
 // Cache is safe for concurrent use.
 type Cache[K comparable, V any] struct {
-	mu      sync.Mutex
+	mu sync.Mutex
+	// room is how much of the total size is not taken.
 	room    int
 	entries map[K]*list.Element
-	order   list.List
+	// order holds the entries, with the one that was used last at the front.
+	order list.List
 }
 
 type entry[K comparable, V any] struct {
@@ -39,13 +41,18 @@ func (c *Cache[K, V]) Add(key K, value V, size int) V {
 	if existing, ok := c.get(key); ok {
 		return existing
 	}
-	c.entries[key] = c.order.PushFront(&entry[K, V]{key, value, size})
-	for c.room -= size; c.room < 0; {
-		oldest := c.order.Remove(c.order.Back()).(*entry[K, V])
-		delete(c.entries, oldest.key)
-		c.room += oldest.size
+	c.entries[key] = c.order.PushFront(&entry[K, V]{key: key, value: value, size: size})
+	c.room -= size
+	for c.room < 0 {
+		c.forgetOldest()
 	}
 	return value
+}
+
+func (c *Cache[K, V]) forgetOldest() {
+	oldest := c.order.Remove(c.order.Back()).(*entry[K, V])
+	delete(c.entries, oldest.key)
+	c.room += oldest.size
 }
 
 func (c *Cache[K, V]) get(key K) (value V, ok bool) {

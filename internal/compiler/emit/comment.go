@@ -12,9 +12,11 @@ import (
 )
 
 const (
+	// commentWidth is the length at which the text of a comment is wrapped.
 	commentWidth = 96
-	// How much of a spec's text a method's comment keeps, and a type's or field's.
-	longComment  = 1500
+	// longComment is how much of a source's text the comment of a client's method keeps.
+	longComment = 1500
+	// shortComment is how much any other comment keeps.
 	shortComment = 400
 
 	deprecatedNote = "Deprecated: the source marks it so."
@@ -23,14 +25,15 @@ const (
 // singleQuotes keeps gofmt from turning doubled quotes into curly ones.
 var singleQuotes = strings.NewReplacer("```", "`", "``", "`", "''", `""`)
 
-// paragraphs returns the start of a spec's text, in whole paragraphs where it can.
+// paragraphs returns the start of a source's text, in whole paragraphs. Only the first is ever cut.
 func paragraphs(text string, limit int) []string {
 	var kept []string
 	for i, paragraph := range prose.Paragraphs(text) {
 		if i > 0 && len(paragraph) > limit {
 			break
 		}
-		kept, limit = append(kept, phrase.Clip(paragraph, limit)), limit-len(paragraph)
+		kept = append(kept, phrase.Clip(paragraph, limit))
+		limit -= len(paragraph)
 	}
 	return kept
 }
@@ -45,31 +48,41 @@ func described(s *tree.Node) []string {
 }
 
 // comment adds paragraphs as wrapped lines. Each goes to jennifer by itself
-// and starts with "// ", so no text of a spec can end the comment or be a directive.
+// and starts with "// ", so no text of a source can end the comment or be a directive.
 func comment(g *jen.Group, paragraphs ...string) {
 	for i, paragraph := range paragraphs {
 		if i > 0 {
 			g.Comment("//")
 		}
-		// gofmt would take "# " for a heading.
-		rest := singleQuotes.Replace(strings.TrimLeft(prose.Line(paragraph), "# "))
-		for rest != "" {
-			end := lineEnd(rest)
-			line := rest[:end]
-			if rest = strings.TrimPrefix(rest[end:], " "); strings.HasPrefix(line, "+build") {
-				line = "\\" + line // or it would be a build constraint
-			}
-			g.Comment("// " + line)
+		// gofmt would take "# " for a heading, and rewrite the comment.
+		text := strings.TrimLeft(prose.Line(paragraph), "# ")
+		text = singleQuotes.Replace(text)
+		for text != "" {
+			end := lineEnd(text)
+			g.Comment(commentLine(text[:end]))
+			text = strings.TrimPrefix(text[end:], " ")
 		}
 	}
 }
 
+func commentLine(text string) string {
+	// This is the one directive that works after a space.
+	if strings.HasPrefix(text, "+build") {
+		return `// \` + text
+	}
+	return "// " + text
+}
+
+// lineEnd returns where the first line of a text ends. A word that is longer than a line is kept whole.
 func lineEnd(text string) int {
-	if utf8.RuneCountInString(text[:min(len(text), 4*commentWidth+4)]) <= commentWidth {
+	const enoughBytes = utf8.UTFMax * (commentWidth + 1)
+	start := text[:min(len(text), enoughBytes)]
+	if utf8.RuneCountInString(start) <= commentWidth {
 		return len(text)
 	}
 	if space := strings.LastIndexByte(text[:commentWidth+1], ' '); space > 0 {
 		return space
 	}
-	return strings.IndexByte(text+" ", ' ')
+	word, _, _ := strings.Cut(text, " ")
+	return len(word)
 }

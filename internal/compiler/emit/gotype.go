@@ -4,14 +4,31 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
-// goType is a Go type as it is used: a builtin, a declaration, or a wrapper of elem.
+// goType is a Go type as it is used. It is one of a builtin, a declaration, and a wrapper around elem.
 type goType struct {
-	builtin string
+	builtin builtinType
 	decl    *decl
 	wrapper wrapper
 	elem    *goType
 }
 
+// builtinType is a type that the bindings use without declaring it, as it is written.
+type builtinType string
+
+const (
+	anyType     builtinType = "any"
+	boolType    builtinType = "bool"
+	bytesType   builtinType = "[]byte"
+	emptyType   builtinType = "struct{}"
+	fileType    builtinType = "toolc.File"
+	float64Type builtinType = "float64"
+	int64Type   builtinType = "int64"
+	rawJSONType builtinType = "json.RawMessage"
+	stringType  builtinType = "string"
+	uint64Type  builtinType = "uint64"
+)
+
+// wrapper is a way to make a type of another.
 type wrapper uint8
 
 const (
@@ -21,55 +38,81 @@ const (
 	nullable
 )
 
-// The builtins that are not spelt as they are named.
-const (
-	rawJSON  = "json.RawMessage"
-	fileType = "toolc.File"
-)
+func builtin(name builtinType) *goType { return &goType{builtin: name} }
 
-func builtin(name string) *goType       { return &goType{builtin: name} }
-func wrap(w wrapper, t *goType) *goType { return &goType{wrapper: w, elem: t} }
+func wrap(w wrapper, elem *goType) *goType { return &goType{wrapper: w, elem: elem} }
 
-// hasNil reports whether the type can stand for "absent" without a pointer.
-func (t *goType) hasNil() bool {
-	return t.wrapper == sliceOf || t.wrapper == mapOf || t.builtin == "[]byte" || t.builtin == rawJSON || t.decl != nil && t.decl.kind == namedDecl
+// isCollection reports whether the type is a slice or a map, whose nil can stand for "absent" without a pointer.
+func (t *goType) isCollection() bool {
+	if t.decl != nil {
+		return t.decl.kind == namedDecl
+	}
+	return t.wrapper == sliceOf || t.wrapper == mapOf || t.builtin == bytesType || t.builtin == rawJSONType
 }
 
 type declKind uint8
 
 const (
+	// structDecl has a field for each property.
 	structDecl declKind = iota
+	// enumDecl is a string or an integer with a constant for each value.
 	enumDecl
-	// unionDecl has a field for each variant; rawDecl keeps JSON whose variants cannot be told apart.
+	// unionDecl has a field for each variant.
 	unionDecl
+	// rawDecl is a union that keeps its JSON, because its variants cannot be told apart.
 	rawDecl
-	// namedDecl is a slice or map with a name.
+	// namedDecl is a slice or a map with a name.
 	namedDecl
 )
 
+// decl is a type that the bindings declare. The typer fills in all but the identifiers, which the namer gives.
 type decl struct {
 	home
 	kind declKind
 	name string
-	// schema has the description.
+	// schema has the description, and may be nil.
 	schema *tree.Node
-	// members are a struct's fields, an enum's constants or a union's variants.
-	members []*member
-	// under is the type of a struct's further properties, or what an enum or a named type is made of.
-	under *goType
-	// tool is set for a tool's Input.
+
+	// A struct has fields, and rest is the map of its further properties or nil.
+	fields []*field
+	rest   *goType
+	// tool is set for a struct that is a tool's Input.
 	tool *Tool
+
+	// under is what an enum or a named type is made of.
+	under     *goType
+	constants []*constant
+	variants  []*variant
+
+	// holdsAny is set if encoding/json would decode some part of the type into an any.
+	holdsAny bool
 }
 
-type member struct {
-	// key is the property's name, the constant's value or the variant's label.
-	key, wanted string
-	name        string
-	// constructor names the function that makes a union from this variant.
+func (d *decl) isInput() bool { return d.tool != nil }
+
+// field is a property of a struct.
+type field struct {
+	name     string
+	property string
+	typ      *goType
+	required bool
+	// schema has the description.
+	schema *tree.Node
+}
+
+// constant is a value of an enum.
+type constant struct {
+	name string
+	// value is a string's text or an integer's digits.
+	value string
+}
+
+// variant is a branch of a union.
+type variant struct {
+	// label is the name of its field, and ends the names of its constructor and its accessor.
+	label       string
 	constructor string
 	typ         *goType
-	schema      *tree.Node
-	required    bool
-	// chooser is the toolc tag that says when a variant applies.
+	// chooser is the toolc tag that tells the runtime when the variant applies, such as "type:string".
 	chooser string
 }

@@ -3,112 +3,125 @@ package emit
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/toolc/toolc/internal/compiler/naming"
 )
 
-// namer gives out every name in the package, so that none can clash.
+// assignNames gives out every identifier of the design, and returns what the lock should keep.
 //
 // The lock has each type's name. A name that follows from another, such as a
 // constant's, is in the lock only if it lost a clash.
+func assignNames(d *design, locked map[string]string) map[string]string {
+	// Definitions have first claim, as their names are the source's own. Then come the shallower types.
+	byDepth := func(a, b *decl) int { return cmp.Compare(a.depth(), b.depth()) }
+	decls := slices.SortedStableFunc(slices.Values(d.decls), byDepth)
+	var known, newcomers []*decl
+	for _, declared := range decls {
+		if locked[declared.key] != "" {
+			known = append(known, declared)
+		} else if !declared.isInput() {
+			newcomers = append(newcomers, declared)
+		}
+	}
+
+	n := namer{locked: locked, chosen: map[string]string{}}
+	topLevel := newScope("Client", "New", "Handler", "CatalogName")
+	// What a program may already use goes before anything new.
+	n.grant(topLevel, typeWishes(known))
+	n.grant(topLevel, slices.Concat(n.toolWishes(d.methodsByName()), memberWishes(known)))
+	n.grant(topLevel, typeWishes(newcomers))
+	n.grant(topLevel, memberWishes(newcomers))
+	for _, declared := range decls {
+		n.nameFields(declared)
+	}
+	return n.chosen
+}
+
 type namer struct {
+	// locked is what the lock has, and chosen what it will have. Both map a wish's key to its name.
 	locked, chosen map[string]string
 }
 
-// wish is one name to be given.
+// wish is one identifier to be given.
 type wish struct {
 	key, wanted string
-	name        *string
-	// always puts the name in the lock even if it is the wanted one.
-	always bool
+	// name is where the identifier goes.
+	name *string
+	// alwaysLocked puts the name in the lock even if it is the wanted one.
+	alwaysLocked bool
 }
 
-// grant names the wishes within one scope: first those that the lock knows, then the rest in order.
-func (n *namer) grant(wishes []wish, taken map[string]bool) {
+// grant names the wishes within one scope. Those that the lock knows go first,
+// then those whose wanted name is free, and the rest get a number.
+func (n *namer) grant(s *scope, wishes []wish) {
 	for _, w := range wishes {
-		if name := n.locked[w.key]; name != "" && !taken[name] {
-			*w.name, taken[name] = name, true
+		if name := n.locked[w.key]; name != "" && s.take(name) {
+			*w.name = name
 		}
 	}
 	for _, w := range wishes {
-		if *w.name == "" && !taken[w.wanted] {
-			*w.name, taken[w.wanted] = w.wanted, true
+		if *w.name == "" && s.take(w.wanted) {
+			*w.name = w.wanted
 		}
 	}
 	for _, w := range wishes {
 		if *w.name == "" {
-			*w.name = naming.Claim(w.wanted, taken)
+			*w.name = s.claim(w.wanted)
 		}
-		if w.always || *w.name != w.wanted {
+		if w.alwaysLocked || *w.name != w.wanted {
 			n.chosen[w.key] = *w.name
 		}
 	}
 }
 
-// assignNames names everything and returns what the lock should keep.
-func assignNames(methods []*method, decls []*decl, locked map[string]string) map[string]string {
-	n := namer{locked: locked, chosen: map[string]string{}}
-	taken := map[string]bool{"Client": true, "New": true, "Handler": true, "CatalogName": true}
-	// Definitions have first claim, as their names are the spec's own; then the shallower types.
-	decls = slices.SortedStableFunc(slices.Values(decls), func(a, b *decl) int {
-		return cmp.Compare(strings.Count(a.key, "/"), strings.Count(b.key, "/"))
-	})
-	var old, fresh []*decl
-	for _, d := range decls {
-		if locked[d.key] != "" {
-			old = append(old, d)
-		} else if d.tool == nil {
-			fresh = append(fresh, d)
-		}
-	}
-	var ofTools []wish
-	for _, m := range methods {
-		ofTools = append(ofTools, wish{key: m.tool.GoName + "/name", wanted: "Tool" + m.tool.GoName, name: &m.constant})
-		if in := m.in.decl; locked[in.key] == "" {
-			ofTools = append(ofTools, wish{key: in.key, wanted: in.wanted, name: &in.name})
-		}
-	}
-	// What a program may already use goes before anything new.
-	n.grant(typeWishes(old), taken)
-	n.grant(slices.Concat(ofTools, memberWishes(old)), taken)
-	n.grant(typeWishes(fresh), taken)
-	n.grant(memberWishes(fresh), taken)
-
-	for _, d := range decls {
-		if d.kind != structDecl {
-			continue
-		}
-		var fields []wish
-		for _, m := range d.members {
-			fields = append(fields, wish{key: d.key + "." + m.key, wanted: m.wanted, name: &m.name})
-		}
-		n.grant(fields, map[string]bool{"MarshalJSON": true, "UnmarshalJSON": true, restField: d.under != nil})
-	}
-	return n.chosen
-}
-
 func typeWishes(decls []*decl) []wish {
 	wishes := make([]wish, len(decls))
 	for i, d := range decls {
-		wishes[i] = wish{key: d.key, wanted: d.wanted, name: &d.name, always: d.tool == nil}
+		wishes[i] = wish{key: d.key, wanted: d.wanted, name: &d.name, alwaysLocked: !d.isInput()}
 	}
 	return wishes
 }
 
-// memberWishes returns the package-level names that types bring: constants and constructors.
-func memberWishes(decls []*decl) []wish {
+// toolWishes returns the names that follow from each tool's: its constant's, and its Input's unless the lock has that.
+func (n *namer) toolWishes(methods []*method) []wish {
 	var wishes []wish
-	for _, d := range decls {
-		for _, m := range d.members {
-			switch d.kind {
-			case enumDecl:
-				wishes = append(wishes, wish{key: d.key + "=" + m.key, wanted: d.name + cmp.Or(m.wanted, "Empty"), name: &m.name})
-			case unionDecl, rawDecl:
-				wishes = append(wishes, wish{key: d.key + "<" + m.key, wanted: d.name + "From" + m.name, name: &m.constructor})
-			case structDecl, namedDecl:
-			}
+	for _, m := range methods {
+		goName := m.tool.GoName
+		wishes = append(wishes, wish{key: goName + "/name", wanted: "Tool" + goName, name: &m.constant})
+		if in := m.in.decl; n.locked[in.key] == "" {
+			wishes = append(wishes, wish{key: in.key, wanted: in.wanted, name: &in.name})
 		}
 	}
 	return wishes
+}
+
+// memberWishes returns the top-level names that types bring: constants and constructors. The types must have theirs.
+func memberWishes(decls []*decl) []wish {
+	var wishes []wish
+	for _, d := range decls {
+		for _, c := range d.constants {
+			wanted := d.name + cmp.Or(naming.Go(c.value), "Empty")
+			wishes = append(wishes, wish{key: d.key + "=" + c.value, wanted: wanted, name: &c.name})
+		}
+		for _, v := range d.variants {
+			wanted := d.name + "From" + v.label
+			wishes = append(wishes, wish{key: d.key + "<" + v.label, wanted: wanted, name: &v.constructor})
+		}
+	}
+	return wishes
+}
+
+func (n *namer) nameFields(d *decl) {
+	if len(d.fields) == 0 {
+		return
+	}
+	members := newScope(marshalMethod, unmarshalMethod)
+	if d.rest != nil {
+		members.take(restField)
+	}
+	wishes := make([]wish, len(d.fields))
+	for i, f := range d.fields {
+		wishes[i] = wish{key: d.key + "." + f.property, wanted: naming.Exported(f.property), name: &f.name}
+	}
+	n.grant(members, wishes)
 }

@@ -3,104 +3,165 @@ package emit
 import (
 	"slices"
 
-	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/compiler/naming"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
+// structType returns the struct for an object, or nil if the object is no more than a map.
+func (t *typer) structType(flat *tree.Node, at site) *goType {
+	properties := t.properties(flat)
+	if len(properties) == 0 && !schema.IsClosed(flat) {
+		return nil
+	}
+	typ := t.declare(structDecl, at.home, flat)
+	at.remember(typ)
+	t.fillStruct(typ.decl, flat, properties)
+	return typ
+}
+
+func (t *typer) fillStruct(d *decl, flat *tree.Node, properties []tree.Member) {
+	required := schema.Required(flat)
+	params := d.paramNames()
+	for _, p := range properties {
+		if p.Value.IsFalse() {
+			continue
+		}
+		f := &field{property: p.Key, schema: p.Value, required: required.Has(p.Key)}
+		at := d.property(p.Key)
+		if f.required {
+			f.typ = t.presentType(p.Value, at)
+		} else {
+			f.typ = t.optionalType(p.Value, at, params[p.Key])
+		}
+		d.fields = append(d.fields, f)
+	}
+	if schema.IsOpen(flat) || len(d.fields) == 0 && !schema.IsClosed(flat) {
+		d.rest = t.restType(flat, d.home)
+	}
+}
+
+// paramNames returns the arguments of an Input that travel outside the body. Any other struct has none.
+func (d *decl) paramNames() map[string]bool {
+	if !d.isInput() {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, p := range d.tool.Plan().Params {
+		names[p.Arg] = true
+	}
+	return names
+}
+
+// optionalType returns the type of a property that may be absent.
+func (t *typer) optionalType(s *tree.Node, at home, isParam bool) *goType {
+	typ := t.typeOf(s, at)
+	// For a parameter, null sends nothing, just as absence does.
+	nullDiffersFromAbsent := t.defs.Types(s).Has(schema.Null) && !isParam
+	switch {
+	case nullDiffersFromAbsent:
+		return wrap(nullable, typ)
+	case typ.isCollection() || typ.builtin == anyType:
+		return typ
+	default:
+		return wrap(pointerTo, typ)
+	}
+}
+
 // properties returns what an object can hold: its own properties, those that
 // its unions and conditions add, and those that it only requires.
 func (t *typer) properties(flat *tree.Node) []tree.Member {
-	all := tree.NewObject()
-	all.Members = slices.Clone(flat.Get("properties").Entries())
-	union := tree.NewArray()
+	all := &tree.Node{Kind: tree.Object, Members: slices.Clone(flat.Get("properties").Entries())}
+	if cases := t.cases(flat); len(cases) > 0 {
+		all = t.withPropertiesOfCases(all, cases)
+	}
+	// A map, or the rest of an open struct, can hold a name that is only required.
+	if len(all.Members) == 0 || schema.IsOpen(flat) {
+		return all.Members
+	}
+	listed := schema.IndexOf(all)
+	var unlisted []tree.Member
+	var seen schema.ValueSet
+	for _, name := range flat.Get("required").List() {
+		if !listed.Has(name.Text) && seen.Add(name) {
+			unlisted = append(unlisted, tree.Member{Key: name.Text, Value: tree.NewObject()})
+		}
+	}
+	return append(all.Members, unlisted...)
+}
+
+// objectCase is one of the schemas that may apply to an object besides its own, such as a branch or a "then".
+type objectCase struct {
+	flat       *tree.Node
+	properties schema.Index
+}
+
+func (t *typer) cases(flat *tree.Node) []objectCase {
+	var subschemas []*tree.Node
 	schema.Each(flat, func(keyword, _ string, sub *tree.Node) {
-		if schema.InPlace(keyword) && keyword != "not" && keyword != "if" {
-			union.Items = append(union.Items, sub)
+		onlyTests := keyword == "not" || keyword == "if"
+		if schema.InPlace(keyword) && !onlyTests {
+			subschemas = append(subschemas, sub)
 		}
 	})
-	if len(union.Items) > 0 {
-		union = tree.NewObject().Add("anyOf", union)
-		for _, alternative := range t.defs.Alternatives(union) {
-			for _, name := range alternative.Get("properties").Keys() {
-				if own := all.Get(name); own == nil || t.defs.Types(own) == schema.AnyType {
-					all.Set(name, t.defs.Part(union, tree.Object, name))
-				}
+	if len(subschemas) == 0 {
+		return nil
+	}
+	var cases []objectCase
+	for _, alternative := range t.defs.Alternatives(anyOf(subschemas)) {
+		cases = append(cases, objectCase{flat: alternative, properties: schema.Properties(alternative)})
+	}
+	return cases
+}
+
+// withPropertiesOfCases adds the properties that only the cases list, and lets
+// the cases describe an own property that could be anything.
+func (t *typer) withPropertiesOfCases(own *tree.Node, cases []objectCase) *tree.Node {
+	ownIndex := schema.IndexOf(own)
+	var added []string
+	inCases := map[string]bool{}
+	for _, c := range cases {
+		for _, p := range c.flat.Get("properties").Entries() {
+			if !inCases[p.Key] && !ownIndex.Has(p.Key) {
+				added = append(added, p.Key)
 			}
+			inCases[p.Key] = true
 		}
 	}
-	for _, name := range flat.Get("required").Strings() {
-		if len(all.Members) > 0 && !all.Has(name) && !schema.IsOpen(flat) {
-			all.Add(name, tree.NewObject())
+	all := own.Map(func(name string, s *tree.Node) *tree.Node {
+		if inCases[name] && t.defs.Types(s) == schema.AnyType {
+			return propertyOfCases(cases, name)
 		}
+		return s
+	})
+	for _, name := range added {
+		all.Add(name, propertyOfCases(cases, name))
 	}
-	return all.Members
+	return all
 }
 
-func (t *typer) fillStruct(d *decl, flat *tree.Node) {
-	for _, m := range t.properties(flat) {
-		if m.Value.IsFalse() {
-			continue
+// propertyOfCases returns a schema for what the cases allow of a property, or nil if none of them says.
+// It gives what [schema.Defs.Part] would, without expanding the cases again for each property.
+func propertyOfCases(cases []objectCase, name string) *tree.Node {
+	var options []*tree.Node
+	for _, c := range cases {
+		s := c.properties.Get(name)
+		if s == nil && !c.flat.Has("patternProperties") {
+			s = c.flat.Get("additionalProperties")
 		}
-		field := &member{key: m.Key, wanted: naming.Exported(m.Key), schema: m.Value, required: schema.Requires(flat, m.Key)}
-		at := d.property(m.Key)
-		// For a parameter, null sends nothing, just as absence does.
-		isParam := d.tool != nil && d.tool.HTTP.HasParam(m.Key)
-		if field.required {
-			field.typ = t.present(m.Value, at)
-		} else if field.typ = t.typeOf(m.Value, at); t.defs.Types(m.Value).Has(schema.Null) && !isParam {
-			field.typ = wrap(nullable, field.typ)
-		} else if !field.typ.hasNil() && field.typ.builtin != "any" {
-			field.typ = wrap(pointerTo, field.typ)
+		if s.Is(tree.Object) && !slices.Contains(options, s) {
+			options = append(options, s)
 		}
-		d.members = append(d.members, field)
 	}
-	if schema.IsOpen(flat) || len(d.members) == 0 && !schema.IsClosed(flat) {
-		d.under = wrap(mapOf, t.restType(flat, d.home))
+	switch len(options) {
+	case 0:
+		return nil
+	case 1:
+		return options[0]
+	default:
+		return anyOf(options)
 	}
 }
 
-// signature returns a tool's Input and Output.
-func (t *typer) signature(tool *Tool) (in, out *goType) {
-	in = t.declare(structDecl, inputHome(tool), nil)
-	in.decl.tool = tool
-	t.fillStruct(in.decl, t.defs.Flatten(tool.Input))
-	at := outputHome(tool)
-	switch {
-	case tool.Answer == model.AnswerText:
-		return in, builtin("string")
-	case tool.Answer == model.AnswerBinary:
-		return in, builtin(fileType)
-	case tool.Answer == model.AnswerEmpty:
-		return in, builtin("struct{}")
-	case tool.Output == nil && tool.HTTP != nil:
-		return in, builtin(rawJSON)
-	}
-	return in, t.present(tool.Output, at)
-}
-
-// breakCycles makes a pointer of each required field by which a struct would contain itself.
-func breakCycles(decls []*decl) {
-	const active, done = 1, 2
-	state := map[*decl]int{}
-	var visit func(*decl)
-	visit = func(d *decl) {
-		state[d] = active
-		for _, field := range d.members {
-			if inner := field.typ.decl; inner != nil && inner.kind == structDecl {
-				if state[inner] == active {
-					field.typ = wrap(pointerTo, field.typ)
-				} else if state[inner] != done {
-					visit(inner)
-				}
-			}
-		}
-		state[d] = done
-	}
-	for _, d := range decls {
-		if d.kind == structDecl && state[d] != done {
-			visit(d)
-		}
-	}
+func anyOf(branches []*tree.Node) *tree.Node {
+	return tree.NewObject().Add("anyOf", tree.NewArray(branches...))
 }

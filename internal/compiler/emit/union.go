@@ -1,134 +1,153 @@
 package emit
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/toolc/toolc/internal/compiler/naming"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
-// union returns the type of a schema whose values take several shapes, or nil if one struct or slice holds them all.
-func (t *typer) union(flat *tree.Node, types schema.TypeSet, at home, named bool, remember func(*goType)) *goType {
-	branches := t.variants(flat, types)
-	// A second union or a condition can add properties that no one variant has.
-	if len(branches) < 2 || types == schema.Object && flat.Has("allOf", "then", "else", "dependentSchemas") {
+// mostSharedVariants is how many variants a union may have and still be named after them, as StringOrInteger is.
+const mostSharedVariants = 3
+
+// branch is what is known of a variant before it has a type.
+type branch struct {
+	schema *tree.Node
+	// types holds the JSON types that both the branch and its union allow.
+	types schema.TypeSet
+	// chooser says when the variant applies, and tag is the first value of the discriminator that picks it.
+	chooser, tag string
+	// isOnlyObject is set for an object in a union that has no other.
+	isOnlyObject bool
+	label        label
+}
+
+// unionType returns the type of a schema whose values take several shapes, or
+// nil if one struct or slice holds them all.
+func (t *typer) unionType(flat *tree.Node, types schema.TypeSet, at site) *goType {
+	branches := t.branches(flat, types)
+	if len(branches) < 2 {
 		return nil
 	}
-	choosers, tags := t.choosers(branches, types)
-	if own := flat.Get("properties").Keys(); own != nil && types == schema.Object && (choosers == nil || slices.ContainsFunc(branches, func(branch *tree.Node) bool {
-		inherited := t.defs.Flatten(branch).Get("properties")
-		return slices.ContainsFunc(own, func(name string) bool { return !inherited.Has(name) })
-	})) {
+	isDecidable := t.assignChoosers(branches)
+	if types == schema.Object && t.needsOneStruct(flat, branches, isDecidable) {
 		return nil
 	}
-	labels, taken := make([]string, len(branches)), map[string]bool{"Unknown": true, "MarshalJSON": true, "UnmarshalJSON": true}
-	alone := len(slices.DeleteFunc(slices.Clone(branches), func(branch *tree.Node) bool { return !t.defs.Types(branch).Has(schema.Object) })) == 1
-	var signature []string
-	for i, branch := range branches {
-		label, whole := t.label(branch, tags[i], types)
-		if alone && whole == "" && t.defs.Types(branch) == schema.Object {
-			label = "Object"
+	t.assignLabels(branches)
+
+	place, description := at.home, flat
+	if shared, ok := sharedHome(branches); ok && !at.isDef {
+		if declared := t.decls[shared.key]; declared != nil {
+			return &goType{decl: declared}
 		}
-		if labels[i] = naming.Claim(label, taken); whole != "" {
-			signature = append(signature, whole)
-		}
+		place, description = shared, nil
 	}
-	// A small union of types that have names of their own is the same type wherever it stands.
-	if !named && len(signature) == len(branches) && len(branches) <= 3 {
-		at = newHome(strings.TrimRight("|"+strings.Join(slices.Concat(signature, tags), "|"), "|"), strings.Join(labels, "Or"), "")
-		flat = nil
-		if shared := t.decls[at.key]; shared != nil {
-			return &goType{decl: shared}
-		}
+	kind := rawDecl
+	if isDecidable {
+		kind = unionDecl
 	}
-	typ := t.declare(unionDecl, at, flat)
-	if remember(typ); choosers == nil {
-		typ.decl.kind, choosers = rawDecl, make([]string, len(branches))
-	}
-	for i, branch := range branches {
-		variant := t.typeOf(branch, typ.decl.variant(labels[i], alone && t.defs.Types(branch) == schema.Object))
-		typ.decl.members = append(typ.decl.members, &member{key: labels[i], wanted: labels[i], name: labels[i], typ: variant, chooser: choosers[i]})
+	typ := t.declare(kind, place, description)
+	at.remember(typ)
+	for _, b := range branches {
+		variantHome := typ.decl.variant(b.label.name, b.isOnlyObject)
+		v := &variant{label: b.label.name, typ: t.typeOf(b.schema, variantHome), chooser: b.chooser}
+		typ.decl.variants = append(typ.decl.variants, v)
 	}
 	return typ
 }
 
-// variants returns a union's branches, or one for each type that the schema lists.
-func (t *typer) variants(flat *tree.Node, types schema.TypeSet) []*tree.Node {
-	branches := slices.DeleteFunc(slices.Clone(schema.Branches(flat)), func(branch *tree.Node) bool { return !t.defs.Types(branch).Has(types) })
-	shapeless := slices.ContainsFunc(branches, func(branch *tree.Node) bool { return t.defs.Types(branch) == schema.AnyType })
-	names := types.Names()
-	switch {
-	case len(branches) > 1 && !shapeless && (types != schema.Array || !flat.Has("items")):
+// branches returns those of a oneOf or anyOf, or else one for each JSON type that the schema allows.
+func (t *typer) branches(flat *tree.Node, allowed schema.TypeSet) []*branch {
+	var branches []*branch
+	// A branch such as {required: [a]} only adds a condition to what stands beside the union.
+	onlyConditions := allowed == schema.Array && flat.Has("items")
+	for _, s := range schema.Branches(flat) {
+		types := t.defs.Types(s)
+		if types.Has(allowed) {
+			branches = append(branches, &branch{schema: s, types: types & allowed})
+			onlyConditions = onlyConditions || types == schema.AnyType
+		}
+	}
+	if len(branches) > 1 && !onlyConditions {
 		return branches
-	case len(names) < 2:
+	}
+
+	typeNames := allowed.Names()
+	if len(typeNames) < 2 {
 		return nil
 	}
 	branches = nil
-	for _, name := range names {
-		branches = append(branches, flat.Without("description", "title").With("type", tree.NewString(name)))
+	for _, name := range typeNames {
+		s := flat.Without("description", "title").With("type", tree.NewString(name))
+		branches = append(branches, &branch{schema: s, types: t.defs.Types(s) & allowed})
 	}
 	return branches
 }
 
-// choosers returns the tag that picks each branch, or nil if the branches cannot
-// be told apart by their JSON type and a discriminator. tags has the discriminator's first value for each.
-func (t *typer) choosers(branches []*tree.Node, allowed schema.TypeSet) (choosers, tags []string) {
-	choosers, tags = make([]string, len(branches)), make([]string, len(branches))
+// assignChoosers reports whether every value picks one branch, by its JSON type and by a discriminator.
+func (t *typer) assignChoosers(branches []*branch) (isDecidable bool) {
 	var objects []*tree.Node
-	for _, branch := range branches {
-		if t.defs.Types(branch)&allowed == schema.Object {
-			objects = append(objects, branch)
+	for _, b := range branches {
+		if b.types == schema.Object {
+			objects = append(objects, b.schema)
 		}
 	}
-	key, values := t.defs.Discriminator(objects)
-	var seen schema.TypeSet
-	if key != "" {
-		seen = schema.Object
+	discriminator, valuesOfObjects := t.defs.Discriminator(objects)
+	var claimed schema.TypeSet
+	if discriminator != "" {
+		claimed = schema.Object
 	}
-	decidable := true
-	for i, branch := range branches {
-		types := t.defs.Types(branch) & allowed
-		if types == schema.Object && key != "" {
-			own := values[slices.Index(objects, branch)]
-			choosers[i], tags[i] = "case:"+url.Values{key: own}.Encode(), own[0]
+
+	isDecidable = true
+	for _, b := range branches {
+		if b.types == schema.Object && discriminator != "" {
+			values := valuesOfObjects[0]
+			valuesOfObjects = valuesOfObjects[1:]
+			b.chooser = "case:" + url.Values{discriminator: values}.Encode()
+			b.tag = values[0]
 			continue
 		}
-		decidable, seen = decidable && !seen.Has(types), seen|types
-		choosers[i] = "type:" + strings.Join(types.Names(), ",")
+		if claimed.Has(b.types) {
+			isDecidable = false
+		}
+		claimed |= b.types
+		b.chooser = "type:" + strings.Join(b.types.Names(), ",")
 	}
-	if !decidable {
-		return nil, tags
-	}
-	return choosers, tags
+	return isDecidable
 }
 
-// label names a variant. whole identifies its type, if that needs no declaration of the union's own.
-func (t *typer) label(branch *tree.Node, tag string, allowed schema.TypeSet) (label, whole string) {
-	if def, _ := t.decider(branch); def != "" {
-		return naming.Exported(def), "#" + def
+// needsOneStruct reports whether a union of objects has properties that its variants could not hold.
+func (t *typer) needsOneStruct(flat *tree.Node, branches []*branch, isDecidable bool) bool {
+	// A second union or a condition can add properties that no one variant has.
+	if flat.Has("allOf", "then", "else", "dependentSchemas") {
+		return true
 	}
-	flat, types := t.defs.Flatten(branch), t.defs.Types(branch)&allowed
-	kind := naming.Go(strings.Join(types.Names(), " or "))
-	switch values := schema.Values(flat); {
-	case types == schema.Object:
-		if title := flat.Get("title").Str(); tag == "" && len(title) <= 40 {
-			tag = title
-		}
-		return naming.Exported(cmp.Or(naming.Go(tag), kind)), ""
-	case types == schema.Array:
-		if items := flat.Get("items"); items.Is(tree.Object) && !flat.Has("prefixItems") && !t.defs.Types(items).Has(schema.Null|schema.Array) {
-			if label, whole = t.label(items, "", schema.AnyType); whole != "" {
-				return label + "List", whole + "*"
-			}
-		}
-		return "List", ""
-	case len(types.Names()) == 1 && !flat.Has("contentEncoding", "anyOf", "oneOf") && flat.Get("format").Str() != "uint64" &&
-		(values == nil || len(values) == 1 && values[0].Text == ""):
-		return kind, kind
+	common := flat.Get("properties").Keys()
+	if len(common) == 0 {
+		return false
 	}
-	return kind, ""
+	lacksCommon := func(b *branch) bool { return !hasAll(schema.Properties(t.defs.Flatten(b.schema)), common) }
+	return !isDecidable || slices.ContainsFunc(branches, lacksCommon)
+}
+
+// sharedHome returns the home of a small union whose variants need no types of
+// their own. Such a union is the same type wherever it stands.
+func sharedHome(branches []*branch) (shared home, ok bool) {
+	if len(branches) > mostSharedVariants {
+		return home{}, false
+	}
+	var names, identities, tags []string
+	for _, b := range branches {
+		if b.label.identity == "" {
+			return home{}, false
+		}
+		names = append(names, b.label.name)
+		identities = append(identities, b.label.identity)
+		tags = append(tags, b.tag)
+	}
+	// The key reads "|String|Integer", or with tags "|#Cat|#Dog|cat|dog".
+	key := strings.TrimRight("|"+strings.Join(slices.Concat(identities, tags), "|"), "|")
+	return newHome(key, strings.Join(names, "Or"), ""), true
 }

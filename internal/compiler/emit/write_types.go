@@ -1,0 +1,209 @@
+package emit
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// The members that a type can have besides those that its schema gives it.
+const (
+	// restField holds the properties that a struct has no field for.
+	restField = "AdditionalProperties"
+	// unknownField holds a value that is none of a union's variants.
+	unknownField    = "Unknown"
+	marshalMethod   = "MarshalJSON"
+	unmarshalMethod = "UnmarshalJSON"
+)
+
+func (t *goType) code() *jen.Statement {
+	switch {
+	case t.decl != nil:
+		return jen.Id(t.decl.name)
+	case t.builtin == rawJSONType:
+		return jen.Qual("encoding/json", "RawMessage")
+	case t.builtin == fileType:
+		return jen.Qual(runtimePath, "File")
+	case t.wrapper == pointerTo:
+		return jen.Op("*").Add(t.elem.code())
+	case t.wrapper == sliceOf:
+		return jen.Index().Add(t.elem.code())
+	case t.wrapper == mapOf:
+		return jen.Map(jen.String()).Add(t.elem.code())
+	case t.wrapper == nullable:
+		return jen.Qual(runtimePath, "Nullable").Types(t.elem.code())
+	default:
+		return jen.Id(string(t.builtin))
+	}
+}
+
+// write declares the type, with its constants, constructors and methods.
+func (d *decl) write(g *jen.Group) {
+	switch d.kind {
+	case structDecl:
+		d.writeStruct(g)
+	case enumDecl:
+		d.writeEnum(g)
+	case unionDecl:
+		d.writeUnion(g)
+	case rawDecl:
+		d.writeRaw(g)
+	case namedDecl:
+		d.writeNamed(g)
+	}
+	g.Line()
+}
+
+// writeComment writes the type's comment. usage is a sentence on how to use a type of this kind, or "".
+func (d *decl) writeComment(g *jen.Group, usage string) {
+	var first string
+	switch {
+	case d.isInput():
+		first = d.name + " holds the arguments of " + d.tool.GoName + "."
+	case d.about == "":
+		first = d.name + " is a union. " + usage
+	default:
+		first = d.name + " is " + d.about + ". " + usage
+	}
+	text := []string{first}
+	// A type that is declared from one property would only repeat that field's comment.
+	if !d.isNested() {
+		text = append(text, described(d.schema)...)
+	}
+	comment(g, text...)
+}
+
+func (d *decl) writeNamed(g *jen.Group) {
+	d.writeComment(g, "")
+	g.Type().Id(d.name).Add(d.under.code())
+}
+
+func (d *decl) writeStruct(g *jen.Group) {
+	d.writeComment(g, "")
+	g.Type().Id(d.name).StructFunc(func(g *jen.Group) {
+		for _, f := range d.fields {
+			comment(g, described(f.schema)...)
+			g.Id(f.name).Add(f.typ.code()).Tag(f.tags())
+		}
+		if d.rest != nil {
+			comment(g, restField+" holds the properties that have no field above.")
+			g.Id(restField).Add(d.rest.code()).Tag(map[string]string{"json": "-", "toolc": "rest"})
+		}
+	})
+	switch {
+	case d.needsCodec():
+		d.writeMarshal(g)
+		d.writeUnmarshal(g)
+	case d.isInput() && d.holdsAny:
+		// An Input must come back from JSON exactly, and encoding/json would round the numbers in an any.
+		d.writeUnmarshal(g)
+	}
+}
+
+// needsCodec reports whether a struct has a field that encoding/json cannot be told about.
+func (d *decl) needsCodec() bool {
+	for _, f := range d.fields {
+		if !fitsJSONTag(f.property) {
+			return true
+		}
+	}
+	return d.rest != nil
+}
+
+func (f *field) tags() map[string]string {
+	fits := fitsJSONTag(f.property)
+	switch {
+	case fits && f.required:
+		return map[string]string{"json": f.property}
+	case fits:
+		return map[string]string{"json": f.property + ",omitzero"}
+	case f.required:
+		return map[string]string{"json": "-", "toolc": "required:" + f.property}
+	default:
+		return map[string]string{"json": "-", "toolc": "optional:" + f.property}
+	}
+}
+
+// fitsJSONTag reports whether a json tag can hold a property's name. It cannot hold "a,b", for example.
+func fitsJSONTag(name string) bool {
+	isForbidden := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~", r)
+	}
+	return name != "" && name != "-" && !strings.ContainsFunc(name, isForbidden)
+}
+
+func (d *decl) writeMarshal(g *jen.Group) {
+	g.Line()
+	comment(g, marshalMethod+" implements json.Marshaler.")
+	g.Func().Params(jen.Id("v").Id(d.name)).Id(marshalMethod).Params().Params(jen.Index().Byte(), jen.Error()).Block(
+		jen.Return(jen.Qual(bindPath, "Marshal").Call(jen.Id("v"))),
+	)
+}
+
+func (d *decl) writeUnmarshal(g *jen.Group) {
+	receiver := jen.Id("v").Op("*").Id(d.name)
+	g.Line()
+	comment(g, unmarshalMethod+" implements json.Unmarshaler.")
+	g.Func().Params(receiver).Id(unmarshalMethod).Params(jen.Id("data").Index().Byte()).Error().Block(
+		jen.Return(jen.Qual(bindPath, "Unmarshal").Call(jen.Id("data"), jen.Id("v"))),
+	)
+}
+
+func (d *decl) writeEnum(g *jen.Group) {
+	d.writeNamed(g)
+	g.Line()
+	comment(g, "The values of "+d.name+".")
+	g.Const().DefsFunc(func(g *jen.Group) {
+		for _, c := range d.constants {
+			literal := jen.Id(c.value) // These are the digits of an integer.
+			if d.under.builtin == stringType {
+				literal = jen.Lit(c.value)
+			}
+			g.Id(c.name).Id(d.name).Op("=").Add(literal)
+		}
+	})
+}
+
+func (d *decl) writeUnion(g *jen.Group) {
+	d.writeComment(g, "One field is set.")
+	g.Type().Id(d.name).StructFunc(func(g *jen.Group) {
+		for _, v := range d.variants {
+			g.Id(v.label).Op("*").Add(v.typ.code()).Tag(map[string]string{"toolc": v.chooser})
+		}
+		comment(g, unknownField+" holds a value that is none of the above.")
+		g.Id(unknownField).Add(builtin(rawJSONType).code()).Tag(map[string]string{"toolc": "unknown"})
+	})
+	for _, v := range d.variants {
+		d.writeConstructor(g, v, jen.Id(v.label).Op(":").Op("&").Id("v"))
+	}
+	d.writeMarshal(g)
+	d.writeUnmarshal(g)
+}
+
+func (d *decl) writeRaw(g *jen.Group) {
+	d.writeComment(g, "Its variants overlap, so it keeps its JSON; read it with one of the As methods.")
+	g.Type().Id(d.name).Struct(jen.Qual(bindPath, "Raw"))
+	for _, v := range d.variants {
+		d.writeConstructor(g, v, jen.Id("Raw").Op(":").Qual(bindPath, "RawOf").Call(jen.Id("v")))
+		d.writeAccessor(g, v)
+	}
+}
+
+// writeConstructor declares the function that makes a union from a variant. element sets the union's one field.
+func (d *decl) writeConstructor(g *jen.Group, v *variant, element jen.Code) {
+	g.Line()
+	comment(g, v.constructor+" returns the union that holds v.")
+	g.Func().Id(v.constructor).Params(jen.Id("v").Add(v.typ.code())).Id(d.name).Block(
+		jen.Return(jen.Id(d.name).Values(element)),
+	)
+}
+
+func (d *decl) writeAccessor(g *jen.Group, v *variant) {
+	name := "As" + v.label
+	g.Line()
+	comment(g, name+" reads the value as that variant.")
+	g.Func().Params(jen.Id("v").Id(d.name)).Id(name).Params().Params(v.typ.code(), jen.Error()).Block(
+		jen.Return(jen.Qual(bindPath, "RawAs").Types(v.typ.code()).Call(jen.Id("v").Dot("Raw"))),
+	)
+}

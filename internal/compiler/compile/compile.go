@@ -91,6 +91,8 @@ type compiler struct {
 	doc *document.Document
 	// namesAreOurs is set for OpenAPI, whose names toolc chooses. Other sources state theirs.
 	namesAreOurs bool
+	// frozen is set for a source that was compiled before.
+	frozen bool
 }
 
 // candidate is an operation on its way to being a tool.
@@ -136,7 +138,7 @@ func (c *compiler) assemble(tools []*candidate) *model.Catalog {
 }
 
 func (c *compiler) bindings(tools []*candidate) *emit.Catalog {
-	bindings := &emit.Catalog{Model: c.draft.Model, DefNames: c.draft.DefNames}
+	bindings := &emit.Catalog{Model: c.draft.Model, DefNames: c.draft.DefNames, Frozen: c.frozen}
 	for _, o := range tools {
 		bindings.Tools = append(bindings.Tools, &emit.Tool{Tool: o.model(), GoName: o.entry.GoName, Doc: o.Doc})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/source/catalogyaml"
 	"github.com/toolc/toolc/internal/compiler/source/document"
 	"github.com/toolc/toolc/internal/compiler/source/openapi"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/suggest"
 )
 
@@ -88,10 +89,14 @@ func (c *compiler) thaw(catalog *model.Catalog, err error) (*draft.Catalog, erro
 	if err != nil {
 		return nil, diag.Errorf(place, "%v", err)
 	}
+	c.frozen = true
 	thawed := &draft.Catalog{Model: catalog}
+	var schemas []*tree.Node
 	for _, t := range catalog.Tools {
 		thawed.Tools = append(thawed.Tools, &draft.Tool{Tool: t, Key: t.Name, Doc: t.Description, Place: place})
+		schemas = append(schemas, t.Schemas()...)
 	}
+	thawed.DefNames = catalog.Defs.Closure(schemas...)
 	catalog.Tools = nil
 	return thawed, nil
 }

@@ -31,6 +31,8 @@ type Catalog struct {
 	// DefNames lists every definition of the source, since a type that several
 	// of them inherit is named after the one that declares it.
 	DefNames []string
+	// Frozen is set for a catalog that was read from a manifest.
+	Frozen bool
 }
 
 // Tool is a tool with the name and the comment of its method.
@@ -59,7 +61,7 @@ type Package struct {
 
 // Go returns the bindings of a catalog whose tools have their Go names.
 func Go(c *Catalog, options Options) (*Package, error) {
-	d := newDesign(c, c.DefNames)
+	d := chooseDesign(c, options.GoNames)
 	goNames := assignNames(d, options.GoNames)
 
 	files := []*file{d.clientFile(c.Model, options), d.toolsFile(options), d.typesFile(options)}
@@ -91,6 +93,33 @@ type method struct {
 	// constant is the identifier of the constant that holds the tool's name.
 	constant string
 	in, out  *goType
+}
+
+// chooseDesign returns the design that keeps the names in the lock.
+//
+// The first release named a frozen catalog's inherited types after whichever
+// heir it met first: CatSize, where the source gives PetSize. A lock that holds
+// such names goes on being served that way.
+func chooseDesign(c *Catalog, locked map[string]string) *design {
+	d := newDesign(c, c.DefNames)
+	if !c.Frozen || len(locked) == 0 {
+		return d
+	}
+	if byHeirs := newDesign(c, nil); byHeirs.lockedTypes(locked) > d.lockedTypes(locked) {
+		return byHeirs
+	}
+	return d
+}
+
+// lockedTypes counts the types that the lock has a name for.
+func (d *design) lockedTypes(locked map[string]string) int {
+	count := 0
+	for _, declared := range d.decls {
+		if locked[declared.key] != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // newDesign decides every type. The properties of the definitions in defNames

@@ -25,15 +25,16 @@ const (
 	CodeToolUnavailable = "tools.tool.unavailable"
 	// CodeUnavailable means that the program lacks what the tool needs: a handler, a base URL or a bound argument.
 	CodeUnavailable = "tools.unavailable"
-	// CodeInvalidInput means that the arguments do not fit. Nothing was sent or run.
+	// CodeInvalidInput means that the arguments do not fit.
 	CodeInvalidInput = "tools.input.invalid"
 	// CodeInputTooLarge means that the arguments pass a size limit.
 	CodeInputTooLarge = "tools.input.too_large"
 	// CodeRunFailed means that the tool refused, failed or was cancelled.
 	CodeRunFailed = "tools.run.failed"
-	// CodeTimeout means that the call ran out of time. It may still have had its effect.
+	// CodeTimeout means that the call ran out of time.
 	CodeTimeout = "tools.run.timeout"
-	// CodeUpstreamFailed means that the API could not be reached, or answered with a status other than 2xx.
+	// CodeUpstreamFailed means that the API could not be reached, answered with a
+	// status other than 2xx, or gave an answer that could not be read.
 	CodeUpstreamFailed = "tools.upstream.failed"
 )
 
@@ -46,6 +47,9 @@ type Error struct {
 	// Code is stable, and one of the Code constants unless a handler or a server chose another.
 	Code   string
 	Detail string
+	// Effect says whether the call has changed anything, and so whether it is safe to
+	// repeat. The call path sets it; a handler or middleware can only raise it.
+	Effect Effect
 	// Faults lists what is wrong with the arguments, ordered by path.
 	Faults []Fault
 	// UpstreamStatus is the status that the API answered with, if it answered.
@@ -54,6 +58,8 @@ type Error struct {
 	RetryAfter time.Duration
 
 	cause error
+	// ownWords is set if toolc wrote Detail, which then ends with what Effect means.
+	ownWords bool
 }
 
 // A Fault is one thing wrong with a value.
@@ -77,61 +83,91 @@ func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) code() string { return cmp.Or(e.Code, CodeRunFailed) }
 
+// problemObject is an Error as RFC 9457 writes it.
 type problemObject struct {
 	Type           string  `json:"type"`
 	Title          string  `json:"title"`
 	Status         int     `json:"status"`
 	Code           string  `json:"code"`
 	Detail         string  `json:"detail,omitempty"`
+	Effect         string  `json:"effect"`
 	Faults         []Fault `json:"errors,omitempty"`
 	UpstreamStatus int     `json:"upstream_status,omitempty"`
-	RetryAfter     int     `json:"retry_after,omitempty"`
+	RetryAfter     int64   `json:"retry_after,omitempty"`
 }
 
 // MarshalJSON returns the error as a problem object (RFC 9457).
 func (e *Error) MarshalJSON() ([]byte, error) {
 	status, title := problem.Describe(e.code())
-	return tree.Marshal(problemObject{"about:blank", title, status, e.code(), e.Detail, e.Faults, e.UpstreamStatus, seconds(e.RetryAfter)})
+	return tree.Marshal(problemObject{
+		Type:           "about:blank",
+		Title:          title,
+		Status:         status,
+		Code:           e.code(),
+		Detail:         e.Detail,
+		Effect:         e.Effect.String(),
+		Faults:         e.Faults,
+		UpstreamStatus: e.UpstreamStatus,
+		RetryAfter:     seconds(e.RetryAfter),
+	})
 }
 
 // UnmarshalJSON reads a problem object.
 func (e *Error) UnmarshalJSON(data []byte) error {
-	var p problemObject
-	err := json.Unmarshal(data, &p)
-	*e = Error{Code: p.Code, Detail: p.Detail, Faults: p.Faults, UpstreamStatus: p.UpstreamStatus, RetryAfter: time.Duration(p.RetryAfter) * time.Second}
+	var object problemObject
+	err := json.Unmarshal(data, &object)
+	*e = Error{
+		Code:           object.Code,
+		Detail:         object.Detail,
+		Effect:         parseEffect(object.Effect),
+		Faults:         object.Faults,
+		UpstreamStatus: object.UpstreamStatus,
+		RetryAfter:     time.Duration(object.RetryAfter) * time.Second,
+	}
 	return err
 }
 
-func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
+// seconds rounds up, so that nobody who waits that long comes back too early.
+func seconds(d time.Duration) int64 { return int64(math.Ceil(d.Seconds())) }
 
-func errorf(code, format string, args ...any) *Error {
-	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
-}
-
-// mostFaults keeps the answer to a huge bad array from flooding a model.
-const mostFaults = 100
-
-func invalid(tool string, faults []validate.Fault) *Error {
-	e := errorf(CodeInvalidInput, "the arguments do not fit %s; fix each listed fault and call again", tool)
-	if len(faults) > mostFaults {
-		e.Detail += fmt.Sprintf(" (it shows %d of %d faults)", mostFaults, len(faults))
-	}
-	e.Faults = validate.Public[Fault](faults[:min(len(faults), mostFaults)])
-	return e
-}
-
-// asError gives any failure the form of an *Error.
+// asError gives any failure the form of an *Error. One that has that form is returned as it is.
 func asError(err error) *Error {
-	if e, ok := errors.AsType[*Error](err); ok && e != nil {
-		if e.Code == "" {
-			e = new(*e)
-			e.Code = CodeRunFailed
+	if own, ok := errors.AsType[*Error](err); ok && own != nil {
+		return own
+	}
+	if found, ok := errors.AsType[*problem.Error](err); ok {
+		return &Error{
+			Code:           found.Code,
+			Detail:         found.Detail,
+			Faults:         validate.Public[Fault](found.Faults),
+			UpstreamStatus: found.UpstreamStatus,
+			RetryAfter:     found.RetryAfter,
+			cause:          found.Cause,
+			ownWords:       true,
 		}
+	}
+	// Sprint survives a nil pointer inside the interface, which Error might not.
+	foreign := &Error{Code: CodeRunFailed, Detail: fmt.Sprint(err), cause: err}
+	if errors.Is(err, context.DeadlineExceeded) {
+		foreign.Code = CodeTimeout
+	}
+	return foreign
+}
+
+// withEffect returns the error with an effect and a code. A handler may return
+// one *Error from many calls, so it is copied, and errors.Is still finds it.
+func (e *Error) withEffect(effect Effect) *Error {
+	if e.Effect == effect && e.Code != "" {
 		return e
 	}
-	e := &Error{Code: CodeRunFailed, Detail: fmt.Sprint(err), cause: err}
-	if errors.Is(err, context.DeadlineExceeded) {
-		e.Code = CodeTimeout
+	changed := *e
+	changed.Code = e.code()
+	changed.Effect = effect
+	if e.cause == nil && !e.ownWords {
+		changed.cause = e
 	}
-	return e
+	if e.ownWords {
+		changed.Detail = strings.TrimSuffix(e.Detail, e.Effect.warning()) + effect.warning()
+	}
+	return &changed
 }

@@ -5,28 +5,30 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
 // An Option configures the tools of one catalog. Pass it to [Load] or to a generated New.
-type Option func(*settings.Set)
+type Option func(*settings.Set[Middleware])
+
+type setSettings = settings.Set[Middleware]
 
 // WithBaseURL replaces the spec's server URL, path and all, for every tool.
 func WithBaseURL(url string) Option {
-	return func(s *settings.Set) { s.Upstream.BaseURL = url }
+	return func(s *setSettings) { s.Upstream.BaseURL = url }
 }
 
 // WithHTTPClient sends requests through client. Credentials still never follow
 // a redirect to another origin.
 func WithHTTPClient(client *http.Client) Option {
-	return func(s *settings.Set) { s.Upstream.HTTPClient = client }
+	return func(s *setSettings) { s.Upstream.HTTPClient = client }
 }
 
 // WithHeader adds a header to every request. Its value is guarded as a credential is.
 func WithHeader(name, value string) Option {
-	return func(s *settings.Set) {
+	return func(s *setSettings) {
 		if s.Upstream.Header == nil {
 			s.Upstream.Header = http.Header{}
 		}
@@ -38,7 +40,7 @@ func WithHeader(name, value string) Option {
 // the API key or token, "USER:PASSWORD" for basic authentication, or
 // "CLIENT_ID:CLIENT_SECRET" for OAuth2's client credentials flow.
 func WithCredential(scheme, secret string) Option {
-	return func(s *settings.Set) {
+	return func(s *setSettings) {
 		if s.Upstream.Credentials == nil {
 			s.Upstream.Credentials = map[string]string{}
 		}
@@ -54,32 +56,30 @@ func ContextWithCredential(ctx context.Context, catalog, scheme, secret string) 
 
 // WithBound supplies an argument that toolc.yaml lists under bound, for calls whose context does not.
 func WithBound(argument string, value any) Option {
-	return func(s *settings.Set) {
-		if s.Bound == nil {
-			s.Bound = map[string]any{}
+	return func(s *setSettings) {
+		if s.Admit.Bound == nil {
+			s.Admit.Bound = map[string]any{}
 		}
-		s.Bound[argument] = value
+		s.Admit.Bound[argument] = value
 	}
 }
-
-type boundKey string
 
 // ContextWithBound supplies an argument that toolc.yaml lists under bound, for
 // the calls made with the returned context.
 func ContextWithBound(ctx context.Context, argument string, value any) context.Context {
-	return context.WithValue(ctx, boundKey(argument), value)
+	return admit.WithBound(ctx, argument, value)
 }
 
-// WithTimeout limits every call, retries included, in place of each tool's own
-// limit, which is 30 seconds unless its catalog says otherwise.
+// WithTimeout limits every call, with its validation and retries, in place of
+// each tool's own limit, which is 30 seconds unless its catalog says otherwise.
 func WithTimeout(limit time.Duration) Option {
-	return func(s *settings.Set) { s.Timeout = limit }
+	return func(s *setSettings) { s.Timeout = limit }
 }
 
 // WithRetries sets how often an idempotent request is repeated after a 429, 502,
 // 503 or 504. The default is 2.
 func WithRetries(retries int) Option {
-	return func(s *settings.Set) { s.Upstream.Retries = retries }
+	return func(s *setSettings) { s.Upstream.Retries = retries }
 }
 
 // Limits bounds what a call may cost. A field that is zero keeps its default.
@@ -98,16 +98,17 @@ type Limits struct {
 
 // WithLimits changes the limits that are set in limits.
 func WithLimits(limits Limits) Option {
-	return func(s *settings.Set) {
-		override(&s.MaxArgumentBytes, limits.ArgumentBytes)
-		override(&s.MaxDepth, limits.ArgumentDepth)
-		override(&s.Upstream.MaxResponseBytes, int64(limits.ResponseBytes))
+	return func(s *setSettings) {
+		override(&s.Admit.MaxBytes, limits.ArgumentBytes)
+		override(&s.Admit.MaxDepth, limits.ArgumentDepth)
+		override(&s.Upstream.MaxResponseBytes, limits.ResponseBytes)
 		override(&s.MaxTextBytes, limits.TextBytes)
-		override(&s.MatchTimeout, limits.Match)
+		override(&s.Admit.MatchTimeout, limits.Match)
+		override(&s.Execute.MatchTimeout, limits.Match)
 	}
 }
 
-func override[T int | int64 | time.Duration](setting *T, value T) {
+func override[T int | time.Duration](setting *T, value T) {
 	if value > 0 {
 		*setting = value
 	}
@@ -115,18 +116,14 @@ func override[T int | int64 | time.Duration](setting *T, value T) {
 
 // WithMiddleware passes every call, typed ones too, through the middleware, first to last.
 func WithMiddleware(middleware ...Middleware) Option {
-	return func(s *settings.Set) {
-		for _, m := range middleware {
-			s.Middleware = append(s.Middleware, m)
-		}
-	}
+	return func(s *setSettings) { s.Middleware = append(s.Middleware, middleware...) }
 }
 
 // WithMock makes every call validate, send and run nothing, and give a
 // repeatable answer: the source's example if it fits the schema, and otherwise
 // one made from the schema.
 func WithMock() Option {
-	return func(s *settings.Set) { s.Mock = true }
+	return func(s *setSettings) { s.Execute.Mock = true }
 }
 
 // WithLenientArguments repairs what models commonly get wrong before
@@ -134,32 +131,13 @@ func WithMock() Option {
 // quotes, and null for an optional argument. Arguments named in ignored are
 // dropped where the tool has none of that name.
 func WithLenientArguments(ignored ...string) Option {
-	return func(s *settings.Set) { s.Lenient, s.Ignored = true, append(s.Ignored, ignored...) }
+	return func(s *setSettings) {
+		s.Admit.Lenient = true
+		s.Admit.Ignored = append(s.Admit.Ignored, ignored...)
+	}
 }
 
 // WithResultCheck fails a call whose handler returns a value that does not fit the tool's output schema.
 func WithResultCheck() Option {
-	return func(s *settings.Set) { s.CheckResults = true }
-}
-
-// A CallOption configures one call.
-type CallOption func(*settings.Call)
-
-// A Response is an upstream's answer as it came.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   []byte
-	// Mismatches lists where the body does not fit a typed call's Output. Those fields stay zero.
-	Mismatches []Fault
-}
-
-// Capture stores the upstream's answer in response, whatever its status. It
-// stores the zero Response if nothing was sent.
-func Capture(response *Response) CallOption {
-	return func(c *settings.Call) {
-		*response = Response{}
-		c.OnResponse = func(r *upstream.Response) { *response = Response{Status: r.Status, Header: r.Header, Body: r.Body} }
-		c.OnMismatch = func(faults []validate.Fault) { response.Mismatches = validate.Public[Fault](faults) }
-	}
+	return func(s *setSettings) { s.Execute.CheckResults = true }
 }

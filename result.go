@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolc/toolc/internal/runtime/settings"
-	"github.com/toolc/toolc/internal/runtime/truncate"
+	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
 // A Result is what a successful call gives.
@@ -24,15 +24,38 @@ type Result struct {
 	// Cut says what [Result.ForModel] left out of Value.
 	Cut string
 
+	// textLimit is how much of Value a model is shown. Zero stands for the default.
 	textLimit int
+}
+
+// limitedTo returns the result with a limit for ForModel. Middleware may share a result, so it is not changed.
+func (r *Result) limitedTo(textLimit int) *Result {
+	if r.textLimit == textLimit {
+		return r
+	}
+	limited := *r
+	limited.textLimit = textLimit
+	return &limited
+}
+
+// outcome returns the result as that of an executor which passes it on.
+func (r *Result) outcome() execute.Outcome {
+	return execute.Outcome{
+		Value:      r.Value,
+		NextPage:   r.NextPage,
+		RetryAfter: r.RetryAfter,
+		Cut:        r.Cut,
+		TextLimit:  r.textLimit,
+	}
 }
 
 // ForModel returns the result cut down to [Limits].TextBytes. Value stays
 // valid JSON and keeps whole records where it can.
 func (r *Result) ForModel() *Result {
-	value, cut := truncate.Value(r.Value, cmp.Or(r.textLimit, settings.DefaultMaxTextBytes))
+	value, cut := shape.Truncate(r.Value, cmp.Or(r.textLimit, shape.DefaultLimit))
 	fitted := *r
-	fitted.Value, fitted.Cut = value, cmp.Or(cut, r.Cut)
+	fitted.Value = value
+	fitted.Cut = cmp.Or(cut, r.Cut)
 	return &fitted
 }
 

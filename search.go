@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/search"
 	"github.com/toolc/toolc/internal/runtime/settings"
 )
@@ -16,51 +16,63 @@ import (
 func (s *Set) Search(query string, limit int) []*Tool {
 	var tools []*Tool
 	for _, hit := range s.index().Search(query, limit) {
-		tools = append(tools, s.byName[hit.Tool.Name].tool())
+		tools = append(tools, s.byName[hit.Tool.Name].tool)
 	}
 	return tools
 }
 
 // SearchMode returns three small tools that stand for all of s, for a set too
-// big for a prompt: search_tools, describe_tool and call_tool. Middleware, on
-// either set, sees a call through call_tool as a call of the tool it names.
+// big for a prompt: search_tools, describe_tool and call_tool. Guards and middleware,
+// on either set, see a call through call_tool as a call of the tool it names.
 func (s *Set) SearchMode() *Set {
-	catalog := search.MetaTools(len(s.members), !slices.ContainsFunc(s.members, func(m member) bool { return !m.tool().ReadOnly() }))
-	shared, _ := newRuntime(catalog, nil) // with no options there is nothing to refuse
-	for i, m := range s.members {
-		if i == 0 || m.MaxTextBytes < shared.MaxTextBytes {
-			shared.MaxTextBytes = m.MaxTextBytes
-		}
-		shared.MaxArgumentBytes, shared.MaxDepth = max(shared.MaxArgumentBytes, m.MaxArgumentBytes), max(shared.MaxDepth, m.MaxDepth+1)
-		if m.Lenient {
-			shared.Lenient, shared.Ignored = true, m.Ignored
-		}
+	hasWrites := slices.ContainsFunc(s.members, func(m member) bool { return !m.tool.ReadOnly() })
+	meta := &catalog{contents: search.MetaTools(len(s.members), !hasWrites).Contents(), settings: s.searchSettings()}
+	meta.settings.Execute.Handlers = map[string]execute.Handler{
+		search.SearchTools:  s.searchTools,
+		search.DescribeTool: s.describeTool,
 	}
-	shared.Handlers = map[string]settings.Handler{
-		search.SearchTools: func(_ context.Context, args *tree.Node) ([]byte, error) {
-			limit, given := args.Get("limit").Int()
-			if !given {
-				limit = search.DefaultLimit
-			}
-			return search.Describe(s.index().Search(args.Get("query").Str(), limit)).JSON(), nil
-		},
-		search.DescribeTool: func(_ context.Context, args *tree.Node) ([]byte, error) {
-			m, found := s.byName[args.Get("name").Str()]
-			if !found {
-				return nil, s.notFound(args.Get("name").Str())
-			}
-			return m.entry.Tool().CatalogEntry().JSON(), nil
-		},
-	}
-	var members []member
-	for _, t := range catalog.Tools {
-		r := shared.runnerFor(model.NewEntry(t.Name, func() (*model.Tool, error) { return t, nil }))
-		if t.Name == search.CallTool {
-			r.forward = s
+	members := meta.members(nil)
+	for _, m := range members {
+		if m.tool.Name() == search.CallTool {
+			m.forwardTo(s)
 		}
-		members = append(members, member{runner: r})
 	}
 	return newSet(members, nil)
 }
 
-func forwardedArguments(args *tree.Node) []byte { return args.Get("arguments").JSON() }
+// searchSettings returns settings under which search mode refuses nothing that
+// a tool of s would take, and shows a model no more than any of them would.
+func (s *Set) searchSettings() *settings.Catalog {
+	merged := &settings.Apply([]Option{}).Catalog
+	for i, m := range s.members {
+		own := m.settings
+		if i == 0 || own.MaxTextBytes < merged.MaxTextBytes {
+			merged.MaxTextBytes = own.MaxTextBytes
+		}
+		merged.Admit.MaxBytes = max(merged.Admit.MaxBytes, own.Admit.MaxBytes)
+		merged.Admit.MaxDepth = max(merged.Admit.MaxDepth, own.Admit.MaxDepth+1)
+		if own.Admit.Lenient {
+			merged.Admit.Lenient = true
+			merged.Admit.Ignored = own.Admit.Ignored
+		}
+	}
+	return merged
+}
+
+func (s *Set) searchTools(_ context.Context, args *tree.Node) ([]byte, error) {
+	limit, given := args.Get("limit").Int()
+	if !given {
+		limit = search.DefaultLimit
+	}
+	hits := s.index().Search(args.Get("query").Str(), limit)
+	return search.Describe(hits).JSON(), nil
+}
+
+func (s *Set) describeTool(_ context.Context, args *tree.Node) ([]byte, error) {
+	name := args.Get("name").Str()
+	m, found := s.byName[name]
+	if !found {
+		return nil, s.notFound(name)
+	}
+	return m.model().CatalogEntry().JSON(), nil
+}

@@ -14,32 +14,26 @@ import (
 	"slices"
 	"sync"
 
-	manifestfile "github.com/toolc/toolc/internal/catalog/manifest"
-
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/search"
+	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
 // A Set is a list of tools with what it takes to call them. It never changes
-// and is safe for concurrent use; Filter, Wrap and Merge give new sets.
+// and is safe for concurrent use; Filter, Wrap, Guard and Merge give new sets.
 type Set struct {
 	members []member
 	byName  map[string]member
-	// middleware sees the calls that name no tool of the set.
-	middleware []Middleware
-	index      func() *search.Index
+	// layers are those that a call passes if it names no tool of the set.
+	layers []*layer
+	index  func() *search.Index
 }
 
-// member is a tool as one set has it.
-type member struct {
-	*runner
-	middleware []Middleware
-}
-
-func newSet(members []member, middleware []Middleware) *Set {
-	s := &Set{members: members, middleware: middleware, byName: make(map[string]member, len(members))}
+func newSet(members []member, layers []*layer) *Set {
+	s := &Set{members: members, layers: layers, byName: make(map[string]member, len(members))}
 	for _, m := range members {
-		s.byName[m.entry.Name()] = m
+		s.byName[m.tool.Name()] = m
 	}
 	s.index = sync.OnceValue(func() *search.Index { return search.New(s.models()) })
 	return s
@@ -48,80 +42,77 @@ func newSet(members []member, middleware []Middleware) *Set {
 // Load returns the tools of a generated directory's manifest.json. It keeps
 // the bytes, and reads a tool from them only when that tool is first used.
 func Load(manifest []byte, options ...Option) (*Set, error) {
-	contents, err := manifestfile.Open(manifest)
+	configured := settings.Apply(options)
+	loaded, err := loadCatalog(manifest, &configured.Catalog)
 	if err != nil {
 		return nil, err
 	}
-	shared, err := newRuntime(contents.Catalog, options)
-	if err != nil {
-		return nil, err
-	}
-	members := make([]member, len(contents.Entries))
-	for i, entry := range contents.Entries {
-		members[i] = member{shared.runnerFor(entry), shared.middleware}
-	}
-	return newSet(members, shared.middleware), nil
+	layers := middlewareLayers(configured.Middleware)
+	return newSet(loaded.members(layers), layers), nil
 }
 
 // List returns the tools, in their source's order.
 func (s *Set) List() []*Tool {
 	tools := make([]*Tool, len(s.members))
 	for i, m := range s.members {
-		tools[i] = m.tool()
+		tools[i] = m.tool
 	}
 	return tools
 }
 
+func (s *Set) models() []*model.Tool { return handle.Models(s.List()) }
+
 // Lookup returns the tool with this name.
 func (s *Set) Lookup(name string) (*Tool, bool) {
-	m, ok := s.byName[name]
-	if !ok {
+	m, found := s.byName[name]
+	if !found {
 		return nil, false
 	}
-	return m.tool(), true
+	return m.tool, true
 }
 
 // Filter returns the set of the tools that keep accepts. No call on it can reach the others.
 //
 //	readers := set.Filter((*toolc.Tool).ReadOnly)
 func (s *Set) Filter(keep func(*Tool) bool) *Set {
-	return newSet(slices.DeleteFunc(slices.Clone(s.members), func(m member) bool { return !keep(m.tool()) }), s.middleware)
-}
-
-// Wrap returns a set whose calls pass through the middleware, first to last,
-// and then through any that s already has.
-func (s *Set) Wrap(middleware ...Middleware) *Set {
-	members := make([]member, len(s.members))
-	for i, m := range s.members {
-		members[i] = member{m.runner, slices.Concat(middleware, m.middleware)}
+	var kept []member
+	for _, m := range s.members {
+		if keep(m.tool) {
+			kept = append(kept, m)
+		}
 	}
-	return newSet(members, slices.Concat(middleware, s.middleware))
+	return newSet(kept, s.layers)
 }
 
 // Merge returns one set with the tools of all. Each tool keeps its own
-// upstream, credentials and middleware. Two tools with one name are an error.
+// upstream, credentials and middleware. A call that names no tool passes the
+// middleware of each set in turn. Two tools with one name are an error.
 func Merge(sets ...*Set) (*Set, error) {
 	if len(sets) == 1 {
 		return sets[0], nil
 	}
 	var members []member
-	owners := map[string]string{}
+	var layers []*layer
+	owners := map[string]member{}
 	for _, s := range sets {
 		for _, m := range s.members {
-			name := m.entry.Name()
-			if owner, taken := owners[name]; taken {
-				return nil, fmt.Errorf("%s and %s both have a tool called %s; give one of them a prefix in toolc.yaml, or filter it out", owner, m.catalog.Name, name)
+			if owner, taken := owners[m.tool.Name()]; taken {
+				return nil, nameClash(owner.tool, m.tool)
 			}
-			owners[name], members = m.catalog.Name, append(members, m)
+			owners[m.tool.Name()] = m
+		}
+		members = append(members, s.members...)
+		// Sets that were filtered from one set have the same layers, which must see a call only once.
+		for _, l := range s.layers {
+			if !slices.Contains(layers, l) {
+				layers = append(layers, l)
+			}
 		}
 	}
-	return newSet(members, nil), nil
+	return newSet(members, layers), nil
 }
 
-func (s *Set) models() []*model.Tool {
-	tools := make([]*model.Tool, len(s.members))
-	for i, m := range s.members {
-		tools[i] = m.entry.Tool()
-	}
-	return tools
+func nameClash(first, second *Tool) error {
+	const format = "%s and %s both have a tool called %s; give one of them a prefix in toolc.yaml, or filter it out"
+	return fmt.Errorf(format, first.Catalog(), second.Catalog(), first.Name())
 }

@@ -4,83 +4,130 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/catalog/manifest"
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/handle"
-	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/option"
+)
+
+// The longest name that providers take, and the longest id that the contract does.
+const (
+	longestName = 64
+	longestID   = 40
 )
 
 var decoyEndings = []string{"v2", "new", "alt", "ex", "fast", "safe", "std", "plus"}
 
-// withDecoys puts each decoy just before or after the tool it imitates, so that its place gives nothing away.
+// withDecoys puts each decoy just before or after the tool that it imitates, so that its place gives nothing away.
 func withDecoys(set *toolc.Set, count int, random *rand.Rand) (*toolc.Set, error) {
-	tools := set.List()
-	taken, position := map[string]bool{}, map[*toolc.Tool]int{}
-	for i, tool := range tools {
-		taken[tool.Name()], taken[handle.Model(tool).ID], position[tool] = true, true, i
+	tools := handle.Models(set.List())
+	taken := map[string]bool{}
+	for _, tool := range tools {
+		taken[tool.Name] = true
+		taken[tool.ID] = true
 	}
-	// before[i] holds the decoys that stand before tool i; its last entry, those after all.
-	before := make([][]*toolc.Set, len(tools)+1)
-	order, made := random.Perm(len(tools)), 0
-	for round := 0; round < len(decoyEndings) && made < count; round++ {
+
+	// gaps[i] holds the decoys that stand before tool i. The last gap is after all of them.
+	gaps := make([][]*toolc.Set, len(tools)+1)
+	order := random.Perm(len(tools))
+	made := 0
+	for range decoyEndings {
 		for _, i := range order[:min(len(order), count-made)] {
-			decoy, err := newDecoy(handle.Model(tools[i]), random.Perm(len(decoyEndings)), taken)
+			imitation := imitate(tools[i], random.Perm(len(decoyEndings)), taken)
+			gap := i + random.IntN(2)
+			if imitation == nil {
+				continue
+			}
+			decoy, err := loadDecoy(imitation)
 			if err != nil {
 				return nil, err
 			}
-			if at := i + random.IntN(2); decoy != nil {
-				before[at], made = append(before[at], decoy), made+1
-			}
+			gaps[gap] = append(gaps[gap], decoy)
+			made++
 		}
 	}
 	if made < count {
 		return nil, fmt.Errorf("this set has room for %d decoys, not %d", made, count)
 	}
+	return interleave(set, gaps)
+}
+
+// interleave returns the set with the decoys in its gaps.
+func interleave(set *toolc.Set, gaps [][]*toolc.Set) (*toolc.Set, error) {
+	position := map[*toolc.Tool]int{}
+	for i, tool := range set.List() {
+		position[tool] = i
+	}
 	var pieces []*toolc.Set
 	start := 0
-	for end, decoys := range before {
-		if decoys != nil || end == len(tools) {
-			pieces = append(append(pieces, set.Filter(func(t *toolc.Tool) bool { return start <= position[t] && position[t] < end })), decoys...)
-			start = end
+	for end, decoys := range gaps {
+		if decoys == nil && end < len(gaps)-1 {
+			continue
 		}
+		stretch := set.Filter(func(t *toolc.Tool) bool { return start <= position[t] && position[t] < end })
+		pieces = append(pieces, stretch)
+		pieces = append(pieces, decoys...)
+		start = end
 	}
 	return toolc.Merge(pieces...)
 }
 
-// newDecoy returns a set of one tool that imitates another, or nil if every name for it is taken.
-func newDecoy(original *model.Tool, endings []int, taken map[string]bool) (*toolc.Set, error) {
-	decoy, catalog := *original, *original.Catalog
-	if !slices.ContainsFunc(endings, func(i int) bool {
-		ending := decoyEndings[i]
-		decoy.ID = original.ID[:min(len(original.ID), 39-len(ending))] + "-" + ending
-		if original.Name == strings.ToUpper(original.Name) {
-			ending = strings.ToUpper(ending)
+// imitate returns a tool that looks like the original, under the first of the
+// endings that gives it a free name. It returns nil if none does.
+func imitate(original *model.Tool, endings []int, taken map[string]bool) *model.Tool {
+	for _, i := range endings {
+		name, id := decoyNames(original, decoyEndings[i])
+		if !taken[name] && !taken[id] {
+			taken[name] = true
+			taken[id] = true
+			return imitationCalled(original, name, id)
 		}
-		decoy.Name = original.Name[:min(len(original.Name), 63-len(ending))] + "_" + ending
-		return !taken[decoy.Name] && !taken[decoy.ID]
-	}) {
-		return nil, nil
 	}
-	taken[decoy.Name], taken[decoy.ID] = true, true
+	return nil
+}
+
+func decoyNames(original *model.Tool, ending string) (name, id string) {
+	id = withEnding(original.ID, "-"+ending, longestID)
+	if original.Name == strings.ToUpper(original.Name) {
+		ending = strings.ToUpper(ending)
+	}
+	return withEnding(original.Name, "_"+ending, longestName), id
+}
+
+func withEnding(stem, ending string, longest int) string {
+	return stem[:min(len(stem), longest-len(ending))] + ending
+}
+
+func imitationCalled(original *model.Tool, name, id string) *model.Tool {
+	decoy := *original
+	decoy.Name, decoy.ID = name, id
 	decoy.Description += " (Out of service.)"
 	if decoy.Title == original.Name {
-		decoy.Title = decoy.Name
+		decoy.Title = name
 	}
+	// A decoy is written in Go, but needs a token wherever its original does.
 	decoy.Listing.Anonymous = new(contract.TermsOf(original).Anonymous)
 	decoy.HTTP, decoy.Bound, decoy.Sample, decoy.Examples = nil, nil, nil, nil
-	if original.HTTP != nil {
-		decoy.Output, decoy.Answer = nil, ""
+	if original.IsUpstream() {
+		decoy.Output, decoy.Answer = nil, model.AnswerJSON
 	}
-	catalog.Kind, catalog.Tools = model.Handled, []*model.Tool{&decoy}
-	return toolc.Load(manifest.Encode(&catalog), func(s *settings.Set) {
-		s.Handlers = map[string]settings.Handler{decoy.Name: func(context.Context, *tree.Node) ([]byte, error) {
-			return nil, fmt.Errorf("%s is out of service; another tool does this job", decoy.Name)
-		}}
-	})
+
+	catalog := *original.Catalog
+	catalog.Kind = model.Handled
+	catalog.Tools = []*model.Tool{&decoy}
+	decoy.Catalog = &catalog
+	return &decoy
+}
+
+// loadDecoy returns a set of one tool that always fails.
+func loadDecoy(decoy *model.Tool) (*toolc.Set, error) {
+	fail := func(context.Context, *tree.Node) ([]byte, error) {
+		return nil, toolc.NoEffect(fmt.Errorf("%s is out of service; another tool does this job", decoy.Name))
+	}
+	return option.Load(decoy.Catalog.Contents(), option.Handlers(map[string]execute.Handler{decoy.Name: fail}))
 }

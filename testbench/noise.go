@@ -16,27 +16,41 @@ func addNoise(value []byte, random *rand.Rand) []byte {
 	}
 	var scalars []*tree.Node
 	root.Walk(func(_ []string, n *tree.Node) {
-		if n.IsScalar() && (!n.Is(tree.Number) || n.Rat() != nil) {
+		isAbsurd := n.Is(tree.Number) && !tree.Reasonable(n.Text)
+		if n.IsScalar() && !isAbsurd {
 			scalars = append(scalars, n)
 		}
 	})
 	if scalars == nil {
 		return value
 	}
-	switch chosen := scalars[random.IntN(len(scalars))]; {
-	case chosen.Is(tree.Bool):
+	chosen := scalars[random.IntN(len(scalars))]
+	switch chosen.Kind {
+	case tree.Bool:
 		*chosen = *tree.NewBool(!chosen.IsTrue())
-	case chosen.Is(tree.Number):
-		// A step in the last place that is written: 5 becomes 4 or 6, and 2.25 becomes 2.24 or 2.26.
-		digits, _ := chosen.Rat().FloatPrec()
-		step := new(big.Rat).SetFrac(big.NewInt(int64(2*random.IntN(2)-1)), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(digits)), nil))
-		chosen.Text = step.Add(step, chosen.Rat()).FloatString(digits)
-	case chosen.Text == "":
-		chosen.Text = " "
+	case tree.Number:
+		chosen.Text = nudge(chosen.Rat(), random)
 	default:
-		runes := []rune(chosen.Text)
-		at := random.IntN(len(runes))
-		chosen.Text = string(slices.Insert(runes, at, runes[at]))
+		chosen.Text = stutter(chosen.Text, random)
 	}
 	return root.JSON()
+}
+
+// nudge moves a number by one in the last place that is written: 5 becomes 4 or 6, and 2.25 becomes 2.24 or 2.26.
+func nudge(number *big.Rat, random *rand.Rand) string {
+	places, _ := number.FloatPrec()
+	sign := big.NewInt(int64(2*random.IntN(2) - 1))
+	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
+	step := new(big.Rat).SetFrac(sign, scale)
+	return step.Add(step, number).FloatString(places)
+}
+
+// stutter doubles one character of a text.
+func stutter(text string, random *rand.Rand) string {
+	if text == "" {
+		return " "
+	}
+	characters := []rune(text)
+	at := random.IntN(len(characters))
+	return string(slices.Insert(characters, at, characters[at]))
 }

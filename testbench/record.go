@@ -1,6 +1,8 @@
 package testbench
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // An Entry is one line of a recording: a call, and its result or its error.
@@ -24,33 +27,65 @@ type Entry struct {
 // Record returns middleware that writes every call to w as a line of JSON when
 // it ends, refused calls too. Wrap it around [Apply]'s set to see what the agent saw.
 //
-// Once a write has failed, later calls are refused, so that no test passes on half a recording.
+// A call that cannot be recorded fails, with the effect that it had and its
+// outcome in the detail. Later calls are refused, so that no test passes on half a recording.
 func Record(w io.Writer) toolc.Middleware {
-	var mu sync.Mutex
-	var broken error
-	return func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-		mu.Lock()
-		err := broken
-		if mu.Unlock(); err != nil {
-			return nil, fmt.Errorf("the call was not run, because the recording cannot be written: %w", err)
-		}
-		entry := Entry{Tool: call.Tool.Name(), Arguments: call.Arguments}
-		if !json.Valid(entry.Arguments) {
-			entry.Arguments = tree.AppendString(nil, string(call.Arguments))
-		}
-		result, err := next(ctx, call)
-		if !errors.As(err, &entry.Error) {
-			entry.Result = result.Value
-		}
-		line, failure := tree.Marshal(entry)
-		mu.Lock()
-		defer mu.Unlock()
-		if failure == nil {
-			_, failure = w.Write(append(line, '\n'))
-		}
-		broken = errors.Join(broken, failure)
-		return result, err
+	return (&recorder{w: w}).record
+}
+
+type recorder struct {
+	mu sync.Mutex
+	w  io.Writer
+	// broken is the first failure to write.
+	broken error
+}
+
+func (r *recorder) record(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+	if err := r.failure(); err != nil {
+		return nil, fmt.Errorf("the call was not run, because the recording cannot be written: %w", err)
 	}
+	entry := Entry{Tool: call.Tool.Name(), Arguments: asJSON(call.Arguments)}
+	result, err := next(ctx, call)
+	if !errors.As(err, &entry.Error) {
+		entry.Result = asJSON(result.Value)
+	}
+	if failure := r.write(entry); failure != nil {
+		return nil, fmt.Errorf("the recording cannot be written (%w); %s", failure, entry.outcome())
+	}
+	return result, err
+}
+
+// asJSON returns a copy of a text, as a string if it is not JSON.
+func asJSON(text []byte) json.RawMessage {
+	if !json.Valid(text) {
+		return tree.AppendString(nil, string(text))
+	}
+	return bytes.Clone(text)
+}
+
+// outcome words how the call ended.
+func (e Entry) outcome() string {
+	if e.Error != nil {
+		return "the call itself failed: " + e.Error.Error()
+	}
+	return "the call itself succeeded, with " + phrase.Clip(string(e.Result), 2000)
+}
+
+func (r *recorder) failure() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.broken
+}
+
+func (r *recorder) write(entry Entry) error {
+	line, err := tree.Marshal(entry)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err == nil {
+		_, err = r.w.Write(append(line, '\n'))
+	}
+	r.broken = cmp.Or(r.broken, err)
+	return err
 }
 
 // ReadRecording reads what [Record] wrote.

@@ -40,12 +40,13 @@ const mostCounted = 200_000
 
 // Apply returns the set with the disturbances of config.
 func Apply(set *toolc.Set, config Config) (*toolc.Set, error) {
-	isShare := func(rate float64) bool { return rate >= 0 && rate <= 1 }
 	if !isShare(config.NoiseRate) || !isShare(config.ErrorRate) || config.Decoys < 0 || config.Latency < 0 {
-		return nil, errors.New("the test bench's rates must be from 0 to 1, and its decoys and latency must not be negative")
+		return nil, errors.New("the test bench's rates must be from 0 to 1, " +
+			"and its decoys and latency must not be negative")
 	}
 	if config.NoiseRate > 0 || config.ErrorRate > 0 || config.Latency > 0 {
-		set = set.Wrap((&bench{config, lru.New[[32]byte, *atomic.Uint64](mostCounted)}).disturb)
+		disturber := &bench{Config: config, repeats: lru.New[identity, *atomic.Uint64](mostCounted)}
+		set = set.Wrap(disturber.disturb)
 	}
 	if config.Decoys == 0 {
 		return set, nil
@@ -53,45 +54,72 @@ func Apply(set *toolc.Set, config Config) (*toolc.Set, error) {
 	return withDecoys(set, config.Decoys, draw(config.Seed, "decoys"))
 }
 
+func isShare(rate float64) bool { return rate >= 0 && rate <= 1 }
+
 // draw returns a generator that depends on nothing but its parts.
 func draw(parts ...any) *rand.Rand {
 	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, parts...))))
 }
 
+// identity is a digest of a tool's name and a call's arguments.
+type identity = [sha256.Size]byte
+
 type bench struct {
 	Config
-	repeats *lru.Cache[[32]byte, *atomic.Uint64]
+	// repeats counts how often each call has been made.
+	repeats *lru.Cache[identity, *atomic.Uint64]
 }
 
 func (b *bench) disturb(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-	args, err := tree.ParseBytes(call.Arguments)
-	if call.Refusal != nil || err != nil {
+	if call.Refusal != nil {
 		return next(ctx, call)
 	}
-	identity := sha256.Sum256(args.Sorted().Append([]byte(call.Tool.Name() + " ")))
-	nth := b.repeats.Add(identity, new(atomic.Uint64), 1).Add(1)
-	// Each disturbance draws by itself, so that turning one on leaves the others as they were.
-	if b.Latency > 0 {
-		delay := time.NewTimer(b.Latency/2 + time.Duration(draw(b.Seed, "latency", identity, nth).Int64N(int64(b.Latency))))
-		defer delay.Stop()
-		select {
-		case <-delay.C:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+	args, err := tree.ParseBytes(call.Arguments)
+	if err != nil {
+		return next(ctx, call)
 	}
-	if random := draw(b.Seed, "error", identity, nth); random.Float64() < b.ErrorRate {
-		return nil, []*toolc.Error{
-			{Code: toolc.CodeRunFailed, Detail: "the tool failed for a passing reason; try again"},
-			{Code: toolc.CodeTimeout, Detail: "the tool did not finish in time; try again"},
-			{Code: toolc.CodeUpstreamFailed, Detail: "the API answered 503: Service Unavailable", UpstreamStatus: http.StatusServiceUnavailable},
-		}[random.IntN(3)]
+	which := sha256.Sum256(args.Sorted().Append([]byte(call.Tool.Name() + " ")))
+	nth := b.repeats.Add(which, new(atomic.Uint64), 1).Add(1)
+	// Each disturbance draws by itself, so that turning one on leaves the others as they were.
+	drawFor := func(disturbance string) *rand.Rand { return draw(b.Seed, disturbance, which, nth) }
+
+	if err := b.delay(ctx, drawFor("latency")); err != nil {
+		return nil, err
+	}
+	if random := drawFor("error"); random.Float64() < b.ErrorRate {
+		return nil, passingFailure(random)
 	}
 	result, err := next(ctx, call)
-	if random := draw(b.Seed, "noise", identity, nth); err == nil && random.Float64() < b.NoiseRate {
+	if random := drawFor("noise"); err == nil && random.Float64() < b.NoiseRate {
 		noisy := *result
 		noisy.Value = addNoise(result.Value, random)
 		return &noisy, nil
 	}
 	return result, err
+}
+
+func (b *bench) delay(ctx context.Context, random *rand.Rand) error {
+	if b.Latency == 0 {
+		return nil
+	}
+	select {
+	case <-time.After(b.Latency/2 + time.Duration(random.Int64N(int64(b.Latency)))):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// passingFailure returns an error of a kind that an agent should try again after.
+func passingFailure(random *rand.Rand) *toolc.Error {
+	failures := []*toolc.Error{
+		{Code: toolc.CodeRunFailed, Detail: "the tool failed for a passing reason; try again"},
+		{Code: toolc.CodeTimeout, Detail: "the tool did not finish in time; try again"},
+		{
+			Code:           toolc.CodeUpstreamFailed,
+			Detail:         "the API answered 503: Service Unavailable",
+			UpstreamStatus: http.StatusServiceUnavailable,
+		},
+	}
+	return failures[random.IntN(len(failures))]
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/charset"
@@ -13,48 +15,67 @@ import (
 func (a *app) callCommand() *cobra.Command {
 	var flags runFlags
 	command := &cobra.Command{
-		Use: "call SOURCE TOOL [JSON|-]", Short: "Validate the arguments, run one tool and print its result", Args: arguments(2, 3),
-		Long: "Call prints the result as JSON, or the error object with exit 1. Notes, such as the next page's arguments, go to standard error.",
+		Use:   "call SOURCE TOOL [JSON|-]",
+		Short: "Validate the arguments, run one tool and print its result",
+		Long: "Call prints the result as JSON, or the error object with exit 1. " +
+			"Notes, such as the next page's arguments, go to standard error.",
 		Example: `  toolc call agent-tools ADD '{"a": 2, "b": 3}'
   toolc call generated/shop get_order '{"id": 7}' --auth apiKey=SHOP_KEY --dry-run`,
+		Args: arguments(2, 3),
 		RunE: func(command *cobra.Command, args []string) error {
-			given := []byte(append(args, "")[2])
-			if string(given) == "-" {
-				if args[0] == "-" {
-					return usagef("the source and the arguments cannot both be stdin")
-				}
-				// Room for UTF-32, so that the size limit is the call's to apply.
-				data, err := a.readFile("-", 4*flags.limits.ArgumentBytes+4)
-				if err != nil {
-					return err
-				}
-				text, _ := charset.Decode(data)
-				given = []byte(text)
-			}
-			set, done, err := a.open(command.Context(), &flags, args[:1])
+			ctx := command.Context()
+			source, tool := args[0], args[1]
+			given, err := a.callArguments(&flags, source, args[2:])
 			if err != nil {
 				return err
 			}
-			defer done()
-			stop := a.progress("calling " + args[1])
-			result, err := set.Call(command.Context(), args[1], given)
-			if stop(); err != nil {
-				_ = a.print(tree.MustFrom(err).Pretty())
-				return errNegative
-			}
-			if result.NextPage != nil {
-				fmt.Fprintln(a.stderr, "next page:", diag.Printable(string(result.NextPage)))
-			}
-			if result.RetryAfter > 0 {
-				fmt.Fprintln(a.stderr, "Retry-After:", result.RetryAfter)
-			}
-			if flags.dryRun {
-				return a.print(tree.MustFrom(result.Value).Pretty())
-			}
-			return a.print(append(result.Value, '\n'))
+			return a.withTools(ctx, &flags, []string{source}, func(set *toolc.Set) error {
+				return a.call(ctx, &flags, set, tool, given)
+			})
 		},
 	}
 	flags.register(command)
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "print the request, with secrets masked, and send nothing")
 	return command
+}
+
+// callArguments returns the JSON that the command line gives for a tool's arguments, if it gives any.
+func (a *app) callArguments(flags *runFlags, source string, given []string) ([]byte, error) {
+	switch {
+	case len(given) == 0:
+		return nil, nil
+	case given[0] != "-":
+		return []byte(given[0]), nil
+	case source == "-":
+		return nil, usagef("the source and the arguments cannot both be stdin")
+	}
+	// This leaves room for UTF-32 and its mark, so that the limit is the call's to apply.
+	data, err := a.readFile("-", 4*int64(flags.limits.ArgumentBytes)+4)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := charset.Decode(data)
+	return []byte(text), nil
+}
+
+func (a *app) call(ctx context.Context, flags *runFlags, set *toolc.Set, tool string, arguments []byte) error {
+	done := a.progress("calling " + tool)
+	result, err := set.Call(ctx, tool, arguments)
+	done()
+	if err != nil {
+		return a.printNegative(tree.MustFrom(err).Pretty())
+	}
+	if result.NextPage != nil {
+		fmt.Fprintln(a.stderr, "next page:", diag.Printable(string(result.NextPage)))
+	}
+	if result.RetryAfter > 0 {
+		fmt.Fprintln(a.stderr, "Retry-After:", result.RetryAfter)
+	}
+	if flags.dryRun {
+		return a.print(tree.MustFrom(result.Value).Pretty())
+	}
+	if err := a.print(result.Value); err != nil {
+		return fmt.Errorf("the call succeeded, but its result could not be printed: %w", err)
+	}
+	return a.print([]byte("\n"))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"go/parser"
@@ -31,62 +32,106 @@ const (
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "init [SPEC]", Short: "Write toolc.yaml and a go:generate line", Args: arguments(0, 1),
-		Long: "Init sets up the current directory for go generate. With no SPEC it also writes a starter catalog for tools of your own.",
+		Use:   "init [SPEC]",
+		Short: "Write toolc.yaml and a go:generate line",
+		Long: "Init sets up the current directory for go generate. " +
+			"With no SPEC it also writes a starter catalog for tools of your own.",
+		Args: arguments(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
-			source, files := starterCatalog, [][2]string{{starterCatalog, "catalog.yaml.tmpl"}}
-			if len(args) > 0 {
-				source, files = args[0], nil
+			if len(args) == 0 {
+				return a.initOwnTools()
 			}
-			files = append(files, [2]string{config.FileName, "toolc.yaml.tmpl"}, [2]string{generateFile(), "generate.go.tmpl"})
-			for _, file := range files {
-				if _, err := os.Stat(file[0]); !errors.Is(err, fs.ErrNotExist) {
-					return usagef("%s is already here; edit it, or remove it to start again", file[0])
-				}
-			}
-			if source == "-" {
-				return usagef("go generate cannot read stdin; save the spec to a file")
-			} else if len(args) > 0 {
-				if _, err := a.compile(command.Context(), &config.Catalog{Source: source}, nil); err != nil {
-					return err
-				}
-			}
-			return a.writeStarter(source, files)
+			return a.initSpec(command.Context(), args[0])
 		},
 	}
 }
 
-func (a *app) writeStarter(source string, files [][2]string) error {
-	name, alone := packageHere()
-	invocation, installed := invocation()
-	folder := naming.Package(compile.Stem(source))
-	if folder == "openapi" || folder == "swagger" {
-		folder = "api"
+// A starterFile is a file that init writes from a template.
+type starterFile struct{ name, template string }
+
+// starterData is what the templates are told.
+type starterData struct {
+	// Source and Out are for toolc.yaml.
+	Source, Out string
+	// Package is that of the Go file. Alone is set if the directory has no other.
+	Package string
+	Alone   bool
+	// Command is how go generate runs toolc.
+	Command string
+}
+
+func projectFiles() []starterFile {
+	generate := starterFile{name: "generate.go", template: "generate.go.tmpl"}
+	if _, err := os.Stat(generate.name); err == nil {
+		generate.name = "toolc_generate.go"
 	}
-	data := map[string]any{"Source": yamlPath(source), "Out": "generated/" + folder, "Package": name, "Alone": alone, "Command": invocation}
+	return []starterFile{{name: config.FileName, template: "toolc.yaml.tmpl"}, generate}
+}
+
+func (a *app) initOwnTools() error {
+	files := append([]starterFile{{name: starterCatalog, template: "catalog.yaml.tmpl"}}, projectFiles()...)
+	if err := checkAbsent(files); err != nil {
+		return err
+	}
+	return a.writeStarter(starterCatalog, files)
+}
+
+func (a *app) initSpec(ctx context.Context, source string) error {
+	files := projectFiles()
+	if err := checkAbsent(files); err != nil {
+		return err
+	}
+	if source == "-" {
+		return usagef("go generate cannot read stdin; save the spec to a file")
+	}
+	// A spec that cannot be read should fail now, before a config names it.
+	if _, err := a.compile(ctx, &config.Catalog{Source: source}, nil); err != nil {
+		return err
+	}
+	return a.writeStarter(source, files)
+}
+
+func checkAbsent(files []starterFile) error {
 	for _, file := range files {
-		var text bytes.Buffer
-		if err := template.Must(template.New("").Parse(templates.Text(file[1]))).Execute(&text, data); err != nil {
-			return err
+		// Lstat also finds a link that leads nowhere, through which writing would create some other file.
+		if _, err := os.Lstat(file.name); !errors.Is(err, fs.ErrNotExist) {
+			return usagef("%s is already here; edit it, or remove it to start again", file.name)
 		}
-		if err := os.WriteFile(file[0], text.Bytes(), 0o666); err != nil {
-			return err
-		}
-		fmt.Fprintln(a.stdout, "wrote", file[0])
 	}
-	next := "go generate ./... && go mod tidy"
-	if !installed {
-		next = "go get -tool " + commandPath + " && go generate ./..."
-	}
-	fmt.Fprintln(a.stdout, "next:", next)
 	return nil
 }
 
-func generateFile() string {
-	if _, err := os.Stat("generate.go"); err == nil {
-		return "toolc_generate.go"
+func (a *app) writeStarter(source string, files []starterFile) error {
+	data := starterData{Source: yamlPath(source), Out: "generated/" + folderFor(source)}
+	data.Package, data.Alone = packageHere()
+	var installed bool
+	data.Command, installed = invocation()
+	for _, file := range files {
+		var text bytes.Buffer
+		starter := template.Must(template.New("").Parse(templates.Text(file.template)))
+		if err := starter.Execute(&text, data); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file.name, text.Bytes(), 0o666); err != nil {
+			return err
+		}
+		fmt.Fprintln(a.stdout, "wrote", file.name)
 	}
-	return "generate.go"
+	if installed {
+		fmt.Fprintln(a.stdout, "next: go generate ./... && go mod tidy")
+	} else {
+		fmt.Fprintln(a.stdout, "next: go get -tool "+commandPath+" && go generate ./...")
+	}
+	return nil
+}
+
+// folderFor names a generated directory after its source, unless that name only tells the format.
+func folderFor(source string) string {
+	folder := naming.Package(compile.Stem(source))
+	if folder == "openapi" || folder == "swagger" {
+		return "api"
+	}
+	return folder
 }
 
 // packageHere returns the package of this directory. If there is none yet, the
@@ -95,23 +140,21 @@ func packageHere() (name string, alone bool) {
 	paths, _ := filepath.Glob("*.go")
 	for _, path := range paths {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
-		if err != nil || len(file.Comments) > 0 && strings.HasPrefix(file.Comments[0].List[0].Text, "//go:build") {
+		if err != nil {
 			continue
 		}
-		return strings.TrimSuffix(file.Name.Name, "_test"), false
+		hasConstraint := len(file.Comments) > 0 && strings.HasPrefix(file.Comments[0].List[0].Text, "//go:build")
+		if !hasConstraint {
+			return strings.TrimSuffix(file.Name.Name, "_test"), false
+		}
 	}
 	return "main", true
 }
 
 // invocation returns how go generate can run toolc: as the module's tool, or else from PATH.
 func invocation() (command string, installed bool) {
-	for folder, _ := os.Getwd(); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if mod, err := os.ReadFile(filepath.Join(folder, "go.mod")); err == nil {
-			if bytes.Contains(mod, []byte(commandPath)) {
-				return "go tool toolc", true
-			}
-			break
-		}
+	if bytes.Contains(nearestGoMod(), []byte(commandPath)) {
+		return "go tool toolc", true
 	}
 	if _, err := exec.LookPath("toolc"); err == nil {
 		return "toolc", true
@@ -119,6 +162,17 @@ func invocation() (command string, installed bool) {
 	return "go tool toolc", false
 }
 
+// nearestGoMod returns the go.mod of the module that this directory is in, or nil.
+func nearestGoMod() []byte {
+	for folder, _ := os.Getwd(); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if text, err := os.ReadFile(filepath.Join(folder, "go.mod")); err == nil {
+			return text
+		}
+	}
+	return nil
+}
+
+// plainInYAML matches the paths that YAML reads as a string without quotes.
 var plainInYAML = regexp.MustCompile(`^[A-Za-z./][\w./:-]*[./][\w-]+$`)
 
 // yamlPath returns a source as toolc.yaml should have it: relative, and quoted if need be.
@@ -128,7 +182,8 @@ func yamlPath(source string) string {
 			source = relative
 		}
 	}
-	if source = filepath.ToSlash(source); plainInYAML.MatchString(source) {
+	source = filepath.ToSlash(source)
+	if plainInYAML.MatchString(source) {
 		return source
 	}
 	return strconv.Quote(source)

@@ -19,103 +19,98 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/registry/contract"
-	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/text/phrase"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
 )
 
-const searchHelp = "offer search_tools, describe_tool and call_tool over MCP in place of the whole list"
+type serveFlags struct {
+	runFlags
+	mcp      mcpFlags
+	address  string
+	registry serve.Config
+}
 
-func (a *app) mcpCommand() *cobra.Command {
-	var flags runFlags
-	var searchMode bool
-	command := &cobra.Command{
-		Use: "mcp SOURCE...", Short: "Serve the tools over MCP on standard input and output", Args: arguments(1, -1),
-		Long:    "Mcp is the command to put in an MCP client's configuration." + severalSourcesHelp,
-		Example: "  toolc mcp generated/github --search --filter read-only",
-		RunE: func(command *cobra.Command, args []string) error {
-			if slices.Contains(args, "-") {
-				return usagef("stdin carries MCP, so it cannot be a source")
-			}
-			set, done, err := a.open(command.Context(), &flags, args)
-			if err != nil {
-				return err
-			}
-			defer done()
-			if searchMode {
-				set = set.SearchMode()
-			}
-			return mcpserve.Serve(command.Context(), set, a.stdin, a.stdout)
-		},
-	}
-	flags.register(command)
-	command.Flags().BoolVar(&searchMode, "search", false, searchHelp)
-	return command
+func (f *serveFlags) register(command *cobra.Command) {
+	f.runFlags.register(command)
+	f.mcp.register(command)
+	flags := command.Flags()
+	flags.StringVar(&f.address, "addr", "127.0.0.1:8080",
+		"listen at this `ADDRESS`; a bare :PORT is on loopback, and 0.0.0.0:PORT everywhere")
+	flags.StringVar(&f.registry.PublicURL, "public-url", "",
+		"the `URL` by which others reach the registry; this also opens its list to other websites")
+	flags.StringArrayVar(&f.registry.AllowedHosts, "allow-host", nil,
+		"accept this `HOST` name on a loopback address, as behind a proxy")
+	flags.StringToIntVar(&f.registry.Quotas, "quota", nil,
+		"limit the cost that a caller may spend in a minute: `CLASS=COST`")
+	flags.IntVar(&f.registry.MaxConcurrent, "max-concurrent", contract.DefaultMaxConcurrent,
+		"refuse runs beyond this many at once")
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	var flags runFlags
-	var registry serve.Config
-	var address string
-	var searchMode bool
+	var flags serveFlags
 	command := &cobra.Command{
-		Use: "serve SOURCE...", Short: "Serve the tools as a REST registry, a web page and MCP", Args: arguments(1, -1),
-		Long: "Serve answers at /api/v1/tools, / and /mcp. Tools that spend credentials or have side effects need the bearer\n" +
-			"token in TOOLC_TOKEN; if that is not set, one is made and printed." + severalSourcesHelp,
+		Use:   "serve SOURCE...",
+		Short: "Serve the tools as a REST registry, a web page and MCP",
+		Long: "Serve answers at /api/v1/tools, / and /mcp. Tools that spend credentials or have side effects need\n" +
+			"the bearer token in TOOLC_TOKEN; if that is not set, one is made and printed." + severalSourcesHelp,
 		Example: "  toolc serve agent-tools\n  toolc serve generated/shop --mock --addr 127.0.0.1:9000",
-		RunE: func(command *cobra.Command, args []string) error {
-			set, done, err := a.open(command.Context(), &flags, args)
-			if err != nil {
-				return err
-			}
-			defer done()
-			tools := models(set)
-			registry.Token, registry.Logger = os.Getenv("TOOLC_TOKEN"), slog.New(slog.NewTextHandler(a.stderr, nil))
-			registry.MaxRequestBytes = flags.limits.ArgumentBytes + settings.EnvelopeBytes
-			registry.MCP = func(gated *toolc.Set) http.Handler {
-				if searchMode {
-					gated = gated.SearchMode()
-				}
-				return mcpserve.Handler(gated)
-			}
-			made := registry.Token == "" && slices.ContainsFunc(tools, func(t *model.Tool) bool { return !contract.TermsOf(t).Anonymous })
-			if made {
-				registry.Token = rand.Text()
-			}
-			handler, err := serve.New(set, registry)
-			if err != nil {
-				return usageError{err}
-			}
-			listener, err := listen(command.Context(), address)
-			if err != nil {
-				return usagef("%v; choose another --addr", err)
-			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the program at once
-			fmt.Fprintf(a.stderr, "serving %s at http://%s\n", phrase.Count(len(tools), "tool"), listener.Addr())
-			if made {
-				fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", registry.Token)
-			}
-			longest := time.Duration(0)
-			for _, t := range tools {
-				longest = max(longest, t.Timeout())
-			}
-			return serveUntilDone(ctx, listener, handler, longest+2*flags.bench.Latency, registry.Logger)
+		Args:    arguments(1, anyNumber),
+		RunE: func(command *cobra.Command, sources []string) error {
+			ctx := command.Context()
+			return a.withTools(ctx, &flags.runFlags, sources, func(set *toolc.Set) error {
+				return a.serve(ctx, &flags, set)
+			})
 		},
 	}
 	flags.register(command)
-	own := command.Flags()
-	own.StringVar(&address, "addr", "127.0.0.1:8080", "listen at this `ADDRESS`; a bare :PORT is on loopback, and 0.0.0.0:PORT everywhere")
-	own.BoolVar(&searchMode, "search", false, searchHelp)
-	own.StringVar(&registry.PublicURL, "public-url", "", "the `URL` by which others reach the registry; this also opens its list to other websites")
-	own.StringArrayVar(&registry.AllowedHosts, "allow-host", nil, "accept this `HOST` name on a loopback address, as behind a proxy")
-	own.StringToIntVar(&registry.Quotas, "quota", nil, "limit the cost that a caller may spend in a minute: `CLASS=COST`")
-	own.IntVar(&registry.MaxConcurrent, "max-concurrent", settings.DefaultMaxConcurrent, "refuse runs beyond this many at once")
 	return command
 }
 
+func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) error {
+	tools := handle.Models(set.List())
+	config := flags.registry
+	config.Token = os.Getenv("TOOLC_TOKEN")
+	config.Logger = slog.New(slog.NewTextHandler(a.stderr, nil))
+	config.MaxRequestBytes = flags.limits.ArgumentBytes + contract.EnvelopeBytes
+	config.MCP = func(gated *toolc.Set) http.Handler { return mcpserve.Handler(flags.mcp.offer(gated)) }
+	makesToken := config.Token == "" && slices.ContainsFunc(tools, needsToken)
+	if makesToken {
+		config.Token = rand.Text()
+	}
+	handler, err := serve.New(set, config)
+	if err != nil {
+		return usageError{err}
+	}
+	listener, err := listen(ctx, flags.address)
+	if err != nil {
+		return usagef("%v; choose another --addr", err)
+	}
+
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the program at once.
+	context.AfterFunc(ctx, stop)
+	fmt.Fprintf(a.stderr, "serving %s at http://%s\n", phrase.Count(len(tools), "tool"), listener.Addr())
+	if makesToken {
+		fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", config.Token)
+	}
+	longestRun := longestTimeout(tools) + 2*flags.bench.Latency
+	return serveUntilDone(ctx, newHTTPServer(handler, longestRun, config.Logger), listener, longestRun)
+}
+
+func needsToken(tool *model.Tool) bool { return !contract.TermsOf(tool).Anonymous }
+
+func longestTimeout(tools []*model.Tool) time.Duration {
+	var longest time.Duration
+	for _, tool := range tools {
+		longest = max(longest, tool.Timeout())
+	}
+	return longest
+}
+
+// listen takes an address without a host for one on loopback, where net would listen everywhere.
 func listen(ctx context.Context, address string) (net.Listener, error) {
 	if host, port, err := net.SplitHostPort(address); err == nil && host == "" {
 		address = net.JoinHostPort("127.0.0.1", port)
@@ -123,13 +118,22 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(ctx, "tcp", address)
 }
 
-// serveUntilDone serves until the context ends, and then lets the runs under way finish.
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, longestRun time.Duration, logger *slog.Logger) error {
-	const transfer = time.Minute
-	server := &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: transfer, WriteTimeout: 2*transfer + longestRun, IdleTimeout: 2 * time.Minute,
+func newHTTPServer(handler http.Handler, longestRun time.Duration, logger *slog.Logger) *http.Server {
+	const longestTransfer = time.Minute
+	return &http.Server{
+		Handler:           handler,
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       longestTransfer,
+		WriteTimeout:      2*longestTransfer + longestRun,
+		IdleTimeout:       2 * time.Minute,
 	}
+}
+
+// serveUntilDone serves until the context ends, and then lets the runs under way finish.
+func serveUntilDone(ctx context.Context, server *http.Server, listener net.Listener, longestRun time.Duration) error {
+	const longestGrace = 30 * time.Second
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -137,7 +141,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(longestRun, 30*time.Second)+time.Second)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), min(longestRun, longestGrace)+time.Second)
 	defer cancel()
 	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
 		return server.Close()

@@ -20,7 +20,12 @@ type HTTP struct {
 	Body   *Body   `json:"body,omitempty"`
 	// Security lists alternatives; each maps the schemes it needs to their scopes.
 	Security []map[string][]string `json:"security,omitempty"`
+	// Redirects lists the statuses, of 302 and 303, that the spec gives as answers to a write.
+	Redirects []int `json:"redirects,omitempty"`
 }
+
+// RedirectsWhenDone reports whether the API answers with this status once it has carried the request out.
+func (h *HTTP) RedirectsWhenDone(status int) bool { return slices.Contains(h.Redirects, status) }
 
 // IsSafe reports whether a method only reads.
 func IsSafe(method string) bool {

@@ -19,7 +19,8 @@ import (
 	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/compiler/lock"
 	"github.com/toolc/toolc/internal/json/tree"
-	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/option"
 )
 
 // Compile compiles the text of a source, as a catalog called "test". section may be nil.
@@ -55,13 +56,8 @@ func Set(t testing.TB, source string, options ...toolc.Option) *toolc.Set {
 }
 
 // Handle is the option that runs one tool of a catalog YAML with a function.
-func Handle(name string, handler settings.Handler) toolc.Option {
-	return func(s *settings.Set) {
-		if s.Handlers == nil {
-			s.Handlers = map[string]settings.Handler{}
-		}
-		s.Handlers[name] = handler
-	}
+func Handle(name string, handler execute.Handler) toolc.Option {
+	return option.Handlers(map[string]execute.Handler{name: handler})
 }
 
 // Spec returns an OpenAPI 3.1 spec with the given top-level YAML.

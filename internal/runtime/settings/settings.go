@@ -3,52 +3,57 @@
 package settings
 
 import (
-	"context"
 	"time"
 
-	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/shape"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
-// The default limits on a call.
-const (
-	DefaultMaxArgumentBytes = 4 << 20
-	DefaultMaxDepth         = 256
-	DefaultMaxTextBytes     = 64 << 10
-)
-
-// The registry's limits, which the command's flags start from too.
-const (
-	DefaultMaxConcurrent = 64
-	// EnvelopeBytes is the room that a request has besides its arguments.
-	EnvelopeBytes = 64 << 10
-)
-
-// Handler runs a tool written in Go on valid arguments, and gives its result as JSON.
-type Handler func(ctx context.Context, args *tree.Node) ([]byte, error)
-
-// Set configures the tools of one catalog.
-type Set struct {
-	Upstream upstream.Config
-	Handlers map[string]Handler
-	// Middleware holds values of type toolc.Middleware.
-	Middleware []any
-	Bound      map[string]any
-
-	Timeout, MatchTimeout                    time.Duration
-	MaxArgumentBytes, MaxDepth, MaxTextBytes int
-
-	Mock, DryRun, CheckResults, Lenient bool
-	// Ignored names the extra arguments that lenient mode drops.
-	Ignored []string
+// Set is what a toolc.Option changes. M is toolc.Middleware, which this package cannot import.
+type Set[M any] struct {
+	Catalog
+	Middleware []M
 }
 
-// Call configures one call.
+// Catalog configures the tools of one catalog, stage by stage.
+type Catalog struct {
+	// Contents, if set, is loaded in place of a manifest.
+	Contents *model.Contents
+	// Timeout, if set, replaces each tool's own limit.
+	Timeout time.Duration
+
+	Admit    admit.Config
+	Execute  execute.Config
+	Upstream upstream.Config
+	// MaxTextBytes is how much of a result a model is shown.
+	MaxTextBytes int
+}
+
+// Apply returns the default settings with the options applied. O is toolc.Option.
+func Apply[O ~func(*Set[M]), M any](options []O) *Set[M] {
+	set := &Set[M]{Catalog: Catalog{
+		Admit:        admit.Config{MaxBytes: admit.DefaultMaxBytes, MaxDepth: admit.DefaultMaxDepth},
+		Upstream:     upstream.Config{Retries: upstream.DefaultRetries},
+		MaxTextBytes: shape.DefaultLimit,
+	}}
+	for _, option := range options {
+		option(set)
+	}
+	return set
+}
+
+// Call is what a toolc.CallOption changes.
 type Call struct {
 	// Typed is set for a call from bindings, which get the whole answer whatever a model is shown.
 	Typed bool
-	// OnResponse hears of the upstream's last answer, and OnMismatch of where it does not fit the Output type.
-	OnResponse func(*upstream.Response)
+	// Form is the form in which a typed call needs the value.
+	Form model.Answer
+	// Observers hear what the tool reports while it runs.
+	Observers []func(execute.Event)
+	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.
 	OnMismatch func([]validate.Fault)
 }

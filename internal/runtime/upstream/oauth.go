@@ -5,20 +5,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/toolc/toolc/internal/runtime/lru"
 )
 
 const (
-	// mostTokens bounds the cache when credentials come with each call.
+	// mostTokens bounds the cache for programs whose credentials come with each call.
 	mostTokens = 1024
 	// assumedLifetime serves for a token that does not state its own.
 	assumedLifetime = 5 * time.Minute
+	// longestLifetime, in seconds, keeps an absurd expires_in from overflowing a Duration.
+	longestLifetime = 1 << 24
 )
 
 // grant is a request for a token by OAuth2's client credentials flow.
@@ -29,96 +32,111 @@ type grant struct {
 	scope  string
 }
 
-type tokenSource func(context.Context, grant) (string, error)
-
-type tokenCache struct {
-	mu      sync.Mutex
-	entries map[grant]*tokenEntry
+// token is an access token, which concurrent calls share.
+type token struct {
+	value   string
+	renewAt time.Time
+	revoked atomic.Bool
 }
 
-type tokenEntry struct {
-	// turn is held while fetching, so that concurrent calls share one fetch and can give up waiting.
-	turn chan struct{}
-	// token and expires are guarded by the cache's mutex.
-	token   string
-	expires time.Time
+// revoke records that the API has refused this token. Every call that carried
+// it may do so: the first to ask again fetches its successor, and the others get that one.
+func (t *token) revoke() { t.revoked.Store(true) }
+
+func (t *token) isUsable() bool { return t != nil && !t.revoked.Load() && time.Now().Before(t.renewAt) }
+
+type tokenSource func(context.Context, grant) (*token, error)
+
+type tokenCache = lru.Cache[grant, *tokenSlot]
+
+func newTokenCache() *tokenCache { return lru.New[grant, *tokenSlot](mostTokens) }
+
+// tokenSlot holds the latest token of one grant.
+type tokenSlot struct {
+	// turn guards latest. It is a channel so that a call can give up waiting for another's fetch.
+	turn   chan struct{}
+	latest *token
 }
 
-func (t *tokenCache) entry(g grant) *tokenEntry {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.entries[g] == nil {
-		if t.entries == nil || len(t.entries) >= mostTokens {
-			t.entries = map[grant]*tokenEntry{}
-		}
-		t.entries[g] = &tokenEntry{turn: make(chan struct{}, 1)}
-	}
-	return t.entries[g]
-}
-
-// forget drops the cached tokens among secrets, and reports whether there were any.
-func (t *tokenCache) forget(secrets []string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	before := len(t.entries)
-	maps.DeleteFunc(t.entries, func(_ grant, e *tokenEntry) bool { return slices.Contains(secrets, e.token) })
-	return len(t.entries) < before
-}
-
-func (c *Client) token(ctx context.Context, g grant) (string, error) {
-	entry := c.tokens.entry(g)
+// token returns a usable token, and fetches one only if there is none.
+func (c *Client) token(ctx context.Context, g grant) (*token, error) {
+	slot := c.tokens.Add(g, &tokenSlot{turn: make(chan struct{}, 1)}, 1)
 	select {
-	case entry.turn <- struct{}{}:
-		defer func() { <-entry.turn }()
+	case slot.turn <- struct{}{}:
+		defer func() { <-slot.turn }()
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return nil, ctx.Err()
 	}
-	if time.Now().Before(entry.expires) {
-		return entry.token, nil
+	if slot.latest.isUsable() {
+		return slot.latest, nil
 	}
-	token, lifetime, err := c.fetchToken(ctx, g)
+	fresh, err := c.fetchToken(ctx, g)
 	if err != nil {
-		return "", fmt.Errorf("no OAuth2 token could be had: %w", err)
+		return nil, fmt.Errorf("no OAuth2 token could be had: %w", err)
 	}
-	c.tokens.mu.Lock()
-	defer c.tokens.mu.Unlock()
-	entry.token, entry.expires = token, time.Now().Add(lifetime*9/10)
-	return token, nil
+	slot.latest = fresh
+	return fresh, nil
 }
 
 // fetchToken presents the client in a Basic header, as RFC 6749 prefers, and
 // then in the form, which is all that some servers read.
-func (c *Client) fetchToken(ctx context.Context, g grant) (string, time.Duration, error) {
-	response, err := c.postGrant(ctx, g, false)
+func (c *Client) fetchToken(ctx context.Context, g grant) (*token, error) {
+	response, err := c.postGrant(ctx, g, inHeader)
 	if err == nil && (response.Status == http.StatusBadRequest || response.Status == http.StatusUnauthorized) {
-		response, err = c.postGrant(ctx, g, true)
+		response, err = c.postGrant(ctx, g, inForm)
 	}
 	if err != nil {
-		return "", 0, err
+		return nil, err
+	}
+	return tokenIn(response)
+}
+
+// tokenField finds a token in an answer, whether that is JSON or a form.
+var tokenField = regexp.MustCompile(`(?:access|refresh|id)_token"?\s*[:=]\s*"?([^"&\s]+)`)
+
+// tokenIn reads a token server's answer. Any 2xx will do, as some servers answer 201.
+func tokenIn(response *Response) (*token, error) {
+	if !response.Succeeded() {
+		// A token is a secret too, whatever status it came with.
+		for _, match := range tokenField.FindAllStringSubmatch(response.opening(), -1) {
+			response.secrets.add(match[1])
+		}
+		return nil, fmt.Errorf("the token server answered %d: %s", response.Status, response.Explanation())
+	}
+	if response.Unread != nil {
+		return nil, fmt.Errorf("the token server's answer could not be read: %w", response.Unread)
 	}
 	var answer struct {
 		Token     string      `json:"access_token"`
 		ExpiresIn json.Number `json:"expires_in"`
 	}
-	if response.Status != http.StatusOK {
-		return "", 0, fmt.Errorf("the token server answered %d: %s", response.Status, response.Explanation())
+	err := json.Unmarshal([]byte(response.text()), &answer)
+	if err != nil || answer.Token == "" {
+		return nil, errors.New("the token server's answer has no access_token")
 	}
-	if json.Unmarshal(response.Body, &answer) != nil || answer.Token == "" {
-		return "", 0, errors.New("the token server's answer has no access_token")
-	}
+	lifetime := assumedLifetime
 	if seconds, err := answer.ExpiresIn.Int64(); err == nil && seconds > 0 {
-		return answer.Token, time.Duration(min(seconds, 1<<24)) * time.Second, nil
+		lifetime = time.Duration(min(seconds, longestLifetime)) * time.Second
 	}
-	return answer.Token, assumedLifetime, nil
+	// Renewing a little early keeps a token from expiring on its way to the API.
+	return &token{value: answer.Token, renewAt: time.Now().Add(lifetime * 9 / 10)}, nil
 }
 
-func (c *Client) postGrant(ctx context.Context, g grant, clientInForm bool) (*Response, error) {
+// clientPlace is where a token request names its client.
+type clientPlace int
+
+const (
+	inHeader clientPlace = iota
+	inForm
+)
+
+func (c *Client) postGrant(ctx context.Context, g grant, place clientPlace) (*Response, error) {
 	id, secret, _ := strings.Cut(g.client, ":")
 	form := url.Values{"grant_type": {"client_credentials"}}
 	if g.scope != "" {
 		form.Set("scope", g.scope)
 	}
-	if clientInForm {
+	if place == inForm {
 		form.Set("client_id", id)
 		form.Set("client_secret", secret)
 	}
@@ -128,17 +146,14 @@ func (c *Client) postGrant(ctx context.Context, g grant, clientInForm bool) (*Re
 	}
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.Header.Set("Accept", "application/json")
-	if !clientInForm {
-		request.SetBasicAuth(url.QueryEscape(id), url.QueryEscape(secret))
+
+	out := &outgoing{request: request}
+	out.secrets.add(g.client)
+	if place == inHeader {
+		out.setBasicAuth(url.QueryEscape(id), url.QueryEscape(secret))
 	}
-	out := &call{request: request}
-	out.keep(g.client, request.Header.Get("Authorization"))
 	// A redirect would carry the form, and the secret in it, wherever it points.
-	direct := &Client{config: c.config, http: c.http}
-	direct.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	response, err := direct.exchange(out)
-	if err == nil && response.Status != http.StatusOK {
-		response.Body = []byte(out.redact(string(response.Body)))
-	}
-	return response, err
+	client := c.http
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return c.exchange(&client, out)
 }

@@ -12,10 +12,10 @@ import (
 )
 
 var (
-	link      = regexp.MustCompile(`<([^>]*)>((?:[^<"]|"[^"]*")*)`)
-	linkParam = regexp.MustCompile(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^\s;,]+))`)
-	// A link that changes only the size of a page keeps its real cursor where the tool has no argument.
-	pageSize = regexp.MustCompile(`(?i)^(per_?page|page_?size|size|limit|count|max_?results|top)$`)
+	// link matches one link of a Link header, as its target and its parameters: <…>; rel="next".
+	link          = regexp.MustCompile(`<([^>]*)>((?:[^<"]|"[^"]*")*)`)
+	linkParameter = regexp.MustCompile(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^\s;,]+))`)
+	pageSize      = regexp.MustCompile(`(?i)^(per_?page|page_?size|size|limit|count|max_?results|top)$`)
 )
 
 // NextPage returns the arguments that fetch the page which the answer's Link
@@ -26,77 +26,106 @@ func (r *Response) NextPage(tool *model.Tool, args *tree.Node) *tree.Node {
 	if query == nil {
 		return nil
 	}
-	next := args.Map(func(key string, value *tree.Node) *tree.Node {
-		if tool.Input.At("properties", key) == nil {
-			return nil
-		}
-		return value
-	}).Copy()
-	moved := false
-	for _, p := range tool.HTTP.Params {
-		s := tool.Input.At("properties", p.Arg)
-		if p.In != model.InQuery || s == nil {
-			continue
-		}
-		if value := fromQuery(tool.Catalog.Defs, s, p, query); value != nil && !tree.Equal(value, args.Get(p.Arg)) && !r.call.reveals(value.String()) {
-			next.Set(p.Arg, value)
-			moved = moved || !pageSize.MatchString(p.Arg)
+	visible := tool.Input.Get("properties")
+	next := tree.NewObject()
+	for _, given := range args.Entries() {
+		if visible.Has(given.Key) {
+			next.Add(given.Key, given.Value)
 		}
 	}
-	if !moved {
+
+	// A link that changes only the size of a page has its real cursor where the tool has no argument.
+	moves := false
+	for _, param := range tool.HTTP.Params {
+		if param.In != model.InQuery || !visible.Has(param.Arg) {
+			continue
+		}
+		value := fromQuery(tool.Catalog.Defs, visible.Get(param.Arg), param, query)
+		if value == nil || tree.Equal(value, args.Get(param.Arg)) || r.secrets.occurIn(value.String()) {
+			continue
+		}
+		next.Set(param.Arg, value)
+		moves = moves || !pageSize.MatchString(param.Arg)
+	}
+	if !moves {
 		return nil
 	}
 	return next
 }
 
+// nextQuery returns the query of the link to the next page, or nil.
 func (r *Response) nextQuery() url.Values {
-	for _, m := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
-		isNext := slices.ContainsFunc(linkParam.FindAllStringSubmatch(strings.ToLower(m[2]), -1), func(param []string) bool {
-			return param[1] == "rel" && slices.Contains(strings.Fields(param[2]+param[3]), "next")
-		})
-		if u, err := url.Parse(strings.ReplaceAll(m[1], ";", "%3B")); err == nil && isNext {
+	for _, match := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
+		target, parameters := match[1], match[2]
+		if !isNext(parameters) {
+			continue
+		}
+		// net/url drops a pair that holds a bare semicolon.
+		if u, err := url.Parse(strings.ReplaceAll(target, ";", "%3B")); err == nil {
 			return u.Query()
 		}
 	}
 	return nil
 }
 
-// fromQuery reads a parameter back from a query, as the type its schema wants.
-func fromQuery(defs *schema.Defs, s *tree.Node, p model.Param, query url.Values) *tree.Node {
-	texts, types := query[p.WireName()], defs.Types(s)&^schema.Null
+func isNext(parameters string) bool {
+	for _, match := range linkParameter.FindAllStringSubmatch(strings.ToLower(parameters), -1) {
+		name, value := match[1], match[2]+match[3]
+		if name == "rel" && slices.Contains(strings.Fields(value), "next") {
+			return true
+		}
+	}
+	return false
+}
+
+// fromQuery reads a parameter back from a query, as the type that its schema
+// wants. It returns nil where that cannot be done, and the caller's own value then stands.
+func fromQuery(defs *schema.Defs, s *tree.Node, param model.Param, query url.Values) *tree.Node {
+	texts := query[param.WireName()]
+	types := defs.Types(s) &^ schema.Null
 	switch {
-	case p.Style == model.StyleDeep && texts == nil:
-		object := tree.NewObject()
-		for _, key := range defs.Flatten(s).Get("properties").Keys() {
-			if texts := query[p.WireName()+"["+key+"]"]; texts != nil {
-				object.Add(key, typed(defs.Types(defs.Part(s, tree.Object, key)), texts[0]))
-			}
-		}
-		if len(object.Members) > 0 {
-			return object
-		}
-		return nil
-	case texts == nil || types == schema.Object || p.Style == model.StyleJSON:
+	case texts == nil && param.Style == model.StyleDeep:
+		return deepObjectFromQuery(defs, s, param.WireName(), query)
+	case texts == nil || types == schema.Object || param.Style == model.StyleJSON:
 		return nil
 	case types != schema.Array:
-		return typed(types, texts[0])
-	case !p.Explode && p.Style != "":
-		return nil // the caller's own list stands
-	case !p.Explode:
+		return scalarOf(types, texts[0])
+	case !param.Explode && param.Style != "":
+		return nil
+	case !param.Explode:
 		texts = strings.Split(texts[0], ",")
 	}
+	itemTypes := defs.Types(defs.Part(s, tree.Array, ""))
 	list := tree.NewArray()
 	for _, text := range texts {
-		list.Items = append(list.Items, typed(defs.Types(defs.Part(s, tree.Array, "")), text))
+		list.Items = append(list.Items, scalarOf(itemTypes, text))
 	}
 	return list
 }
 
-func typed(types schema.TypeSet, text string) *tree.Node {
+// deepObjectFromQuery reads pairs such as page[number]=2.
+func deepObjectFromQuery(defs *schema.Defs, s *tree.Node, name string, query url.Values) *tree.Node {
+	object := tree.NewObject()
+	for _, key := range defs.Flatten(s).Get("properties").Keys() {
+		if texts := query[name+"["+key+"]"]; texts != nil {
+			types := defs.Types(defs.Part(s, tree.Object, key))
+			object.Add(key, scalarOf(types, texts[0]))
+		}
+	}
+	if len(object.Members) == 0 {
+		return nil
+	}
+	return object
+}
+
+// scalarOf reads text as a number or a boolean where the schema asks for one.
+func scalarOf(types schema.TypeSet, text string) *tree.Node {
 	switch {
-	case types.Has(schema.Number) && types != schema.AnyType && tree.IsNumber(text):
+	case types == schema.AnyType:
+		return tree.NewString(text)
+	case types.Has(schema.Number) && tree.IsNumber(text):
 		return tree.NewNumber(text)
-	case types.Has(schema.Boolean) && types != schema.AnyType && (text == "true" || text == "false"):
+	case types.Has(schema.Boolean) && (text == "true" || text == "false"):
 		return tree.NewBool(text == "true")
 	}
 	return tree.NewString(text)

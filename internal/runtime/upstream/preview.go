@@ -13,39 +13,61 @@ import (
 	"github.com/toolc/toolc/internal/runtime/wire"
 )
 
-// Preview describes the request that Send would make, with secrets masked. It sends nothing.
+// Preview describes the request that Send would make, with secrets masked. It
+// sends nothing, and fetches no token.
 func (c *Client) Preview(ctx context.Context, tool *model.Tool, request *wire.Request) (*tree.Node, error) {
-	call, err := c.prepare(ctx, tool, request, func(context.Context, grant) (string, error) { return Mask, nil })
+	maskedToken := func(context.Context, grant) (*token, error) { return &token{value: Mask}, nil }
+	out, err := c.prepare(ctx, tool, request, maskedToken)
 	if err != nil {
 		return nil, err
 	}
-	r := call.request
+	address := *out.request.URL
+	address.RawQuery = maskedQuery(address.RawQuery, request.Query)
+	preview := tree.NewObject().
+		AddText("method", request.Method).
+		AddText("url", address.String()).
+		Add("headers", out.maskedHeaders(request))
+	if request.Body != nil {
+		preview.Add(previewBody(tool.HTTP.Body, request.Body))
+	}
+	return preview, nil
+}
+
+// maskedHeaders masks each private header, unless it holds only what the arguments put there.
+func (out *outgoing) maskedHeaders(own *wire.Request) *tree.Node {
 	headers := tree.NewObject()
-	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
-		value := strings.Join(r.Header[name], ", ")
-		private := slices.ContainsFunc(call.private, func(p string) bool { return strings.EqualFold(p, name) })
-		if private && value != request.Header.Get(name) {
+	for _, name := range slices.Sorted(maps.Keys(out.request.Header)) {
+		value := strings.Join(out.request.Header[name], ", ")
+		isName := func(private string) bool { return strings.EqualFold(private, name) }
+		if slices.ContainsFunc(out.privateHeaders, isName) && value != own.Header.Get(name) {
 			value = Mask
 		}
 		headers.Add(name, tree.NewString(value))
 	}
-	// Whatever the query has beyond the tool's own pairs is a credential, however short.
-	own, pairs := strings.Split(request.Query, "&"), strings.Split(r.URL.RawQuery, "&")
+	return headers
+}
+
+// maskedQuery masks whatever a query has beyond the tool's own pairs. That is a credential, however short.
+func maskedQuery(query, own string) string {
+	ownPairs := strings.Split(own, "&")
+	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
-		if name, _, _ := strings.Cut(pair, "="); !slices.Contains(own, pair) {
+		if !slices.Contains(ownPairs, pair) {
+			name, _, _ := strings.Cut(pair, "=")
 			pairs[i] = name + "=" + Mask
 		}
 	}
-	r.URL.RawQuery = strings.Join(pairs, "&")
-	out := tree.NewObject().AddText("method", r.Method).AddText("url", r.URL.String()).Add("headers", headers)
-	switch parsed, err := tree.ParseBytes(request.Body); {
-	case request.Body == nil:
-	case err == nil && tool.HTTP.Body.Encoding == model.EncodeJSON:
-		out.Add("body", parsed)
-	case utf8.Valid(request.Body):
-		out.Add("body", tree.NewString(string(request.Body)))
-	default:
-		out.AddText("body_base64", base64.StdEncoding.EncodeToString(request.Body))
+	return strings.Join(pairs, "&")
+}
+
+func previewBody(plan *model.Body, body []byte) (key string, value *tree.Node) {
+	if plan.Encoding == model.EncodeJSON {
+		if parsed, err := tree.ParseBytes(body); err == nil {
+			return "body", parsed
+		}
 	}
-	return out, nil
+	if utf8.Valid(body) {
+		return "body", tree.NewString(string(body))
+	}
+	return "body_base64", tree.NewString(base64.StdEncoding.EncodeToString(body))
 }

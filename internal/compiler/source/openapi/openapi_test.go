@@ -13,7 +13,7 @@ import (
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/mock"
-	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/option"
 )
 
 func TestSchemasAcceptAndRefuse(t *testing.T) {
@@ -171,7 +171,7 @@ func TestRequestsThatSpecsDescribeInOddWays(t *testing.T) {
 		{swagger(`{name: id, in: query}, {name: id, in: header}, {name: id_query, in: query}`), `{"id_query":1,"id_query_2":2}`, "?id=2&id_query=1"},
 		{testkit.BodySpec(`{properties: {id: {readOnly: true}}}`, ""), `{}`, `"body":{}`},
 	} {
-		set := testkit.Set(t, c[0], toolc.WithBaseURL("http://127.0.0.1"), func(s *settings.Set) { s.DryRun = true })
+		set := testkit.Set(t, c[0], toolc.WithBaseURL("http://127.0.0.1"), option.Preview())
 		if result, err := set.Call(t.Context(), "send", []byte(c[1])); err != nil || !strings.Contains(string(result.Value), c[2]) {
 			t.Errorf("%s\ngot %s, %v; want %s", c[0], cmp.Or(result, &toolc.Result{}).Value, err, c[2])
 		}

@@ -1,4 +1,4 @@
-package truncate_test
+package shape_test
 
 import (
 	"encoding/json"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/toolc/toolc/internal/dev/testkit"
-	"github.com/toolc/toolc/internal/runtime/truncate"
+	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
 func TestKeepsWholeRecordsAndSmallMembers(t *testing.T) {
@@ -23,7 +23,7 @@ func TestKeepsWholeRecordsAndSmallMembers(t *testing.T) {
 		{`{"a":[1,2,3],"b":[1,2,3],"c":[1,2,3],"d":[1,2,3],"e":[1,2,3],"f":[1,2,3],"g":[1,2,3],"h":[1,2,3],"i":[1,2,3]}`, 30, `{"a":[1,2,3],"b":[1,2,3]}`, "the value has 2 of 9 members"},
 		{`[   1,   2   ]`, 8, `[1,2]`, ""},
 	} {
-		if got, note := truncate.Value([]byte(c.value), c.limit); string(got) != c.want || !strings.HasPrefix(note, c.note) {
+		if got, note := shape.Truncate([]byte(c.value), c.limit); string(got) != c.want || !strings.HasPrefix(note, c.note) {
 			t.Errorf("%s: got %s (%s), want %s (%s)", c.value, got, note, c.want, c.note)
 		}
 	}
@@ -33,7 +33,7 @@ func TestAlwaysValidAndWithinTheLimit(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 3000 {
 		value, limit := testkit.Value(random, 5).JSON(), 8+random.IntN(600)
-		got, note := truncate.Value(value, limit)
+		got, note := shape.Truncate(value, limit)
 		if !json.Valid(got) || len(got) > limit || (note == "") != (len(value) <= limit) {
 			t.Fatalf("%s within %d gave %s (%s)", value, limit, got, note)
 		}

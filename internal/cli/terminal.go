@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/toolc/toolc/internal/compiler/diag"
+)
+
+// shownWarnings is how many warnings are printed without --verbose. A vendor's spec can have thousands.
+const shownWarnings = 10
+
+func (a *app) print(data []byte) error {
+	_, err := a.stdout.Write(data)
+	return err
+}
+
+// printNegative prints an answer that makes the command exit with 1.
+func (a *app) printNegative(answer []byte) error {
+	if err := a.print(answer); err != nil {
+		return err
+	}
+	return errNegative
+}
+
+// report prints the first warnings, and every operation that was left out.
+func (a *app) report(diagnostics diag.List) {
+	warnings := diagnostics.Of(diag.Warning)
+	for i, warning := range warnings {
+		if i == shownWarnings && !a.verbose {
+			fmt.Fprintf(a.stderr, "and %d more warnings; --verbose shows them\n", len(warnings)-i)
+			break
+		}
+		fmt.Fprintln(a.stderr, warning.Error())
+	}
+	for _, leftOut := range diagnostics.Of(diag.LeftOut) {
+		fmt.Fprintln(a.stderr, leftOut.Error())
+	}
+}
+
+// progress shows what is going on, if it goes on for long and a person is watching. Call done at its end.
+func (a *app) progress(activity string) (done func()) {
+	if !isTerminal(a.stderr) {
+		return func() {}
+	}
+	stop := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() { drawProgress(a.stderr, diag.Printable(activity), stop) })
+	return func() {
+		close(stop)
+		drawing.Wait()
+	}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	if !isFile {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&fs.ModeCharDevice != 0
+}
+
+// drawProgress rewrites one line until it is told to stop, and then erases it.
+func drawProgress(terminal io.Writer, activity string, stop <-chan struct{}) {
+	const eraseLine = "\r\x1b[K"
+	start := time.Now()
+	ticker := time.NewTicker(300 * time.Millisecond)
+	defer ticker.Stop()
+	erase := ""
+	for {
+		select {
+		case <-stop:
+			fmt.Fprint(terminal, erase)
+			return
+		case <-ticker.C:
+			fmt.Fprintf(terminal, "%s%s… %.0fs", erase, activity, time.Since(start).Seconds())
+			erase = eraseLine
+		}
+	}
+}
+
+// readFile reads a file, or stdin for "-", up to just past a limit.
+func (a *app) readFile(name string, limit int64) ([]byte, error) {
+	if name == "-" {
+		return io.ReadAll(io.LimitReader(a.stdin, limit+1))
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit+1))
+}

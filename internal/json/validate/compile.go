@@ -1,0 +1,216 @@
+package validate
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolc/toolc/internal/json/regex"
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+)
+
+// rootURL is what the library calls a schema that has no URL of its own.
+const rootURL = "urn:toolc:schema"
+
+// Validator checks values against one schema. It is safe for concurrent use.
+type Validator struct {
+	source
+	// branching holds the definitions if a check can take far more steps than the value has parts.
+	branching *schema.Defs
+
+	// idle holds the compiled copies that no check is using. See [checker].
+	idle chan *checker
+	// patterns maps a pattern's source to its *regex.Pattern, which all the copies share.
+	patterns sync.Map
+}
+
+// source is what a Validator compiles.
+type source struct {
+	url string
+	// documents holds the schema at url and those it refers to, by URL.
+	documents    map[string]*tree.Node
+	checkFormats bool
+	matchTimeout time.Duration
+}
+
+// Compile prepares a schema of a catalog. matchTimeout limits one match of a
+// pattern, and zero stands for the default.
+func Compile(defs *schema.Defs, root *tree.Node, matchTimeout time.Duration) (*Validator, error) {
+	branches := false
+	document := schema.Rewrite(defs.Attach(root), func(s *tree.Node) *tree.Node {
+		branches = branches || appliesSeveral(s)
+		// The library would spend time on annotations that it never reads.
+		s = s.Without("description", "title", "examples", "default")
+		return dispatchUnions(defs, s)
+	})
+	v, err := newValidator(source{url: rootURL, documents: alone(document), matchTimeout: matchTimeout})
+	if err != nil {
+		return nil, err
+	}
+	if branches && document.Has("$defs") {
+		v.branching = schema.DefsOf(document)
+	}
+	return v, nil
+}
+
+// appliesSeveral reports whether a schema can check one value against more than one subschema.
+func appliesSeveral(s *tree.Node) bool {
+	if s.Has("anyOf", "oneOf", "allOf", "if", "not", "contains", "dependentSchemas", "patternProperties") {
+		return true
+	}
+	return s.Has("$ref") && !schema.OnlyAnnotates(s, "$ref")
+}
+
+// Once checks one value. It compiles only the definitions that the value
+// reaches, which in a large API are a small part of those that its schema does.
+func Once(defs *schema.Defs, root, value *tree.Node) ([]Fault, error) {
+	v, err := Compile(reachedBy(defs, root, value), root, 0)
+	if err != nil {
+		return nil, err
+	}
+	return v.Check(value), nil
+}
+
+// reachedBy returns the definitions with an empty schema in place of each that
+// leads to others and plays no part in checking the value.
+func reachedBy(defs *schema.Defs, root, value *tree.Node) *schema.Defs {
+	reached := map[string]bool{}
+	rehearsal := newRehearsal(value, unwatched(), func(name string) *tree.Node {
+		reached[name] = true
+		return defs.Get(name)
+	})
+	if !rehearsal.finishes(root, value) {
+		return defs
+	}
+	return schema.NewDefs(func(name string) *tree.Node {
+		if reached[name] || len(defs.RefsOf(name)) == 0 {
+			return defs.Get(name)
+		}
+		return tree.NewObject()
+	})
+}
+
+// MustCompileDocuments prepares the schema at url, which may refer to the other
+// documents. It is for schemas of toolc's own, and checks formats too.
+func MustCompileDocuments(url string, documents map[string]*tree.Node) *Validator {
+	v, err := newValidator(source{url: url, documents: documents, checkFormats: true})
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// CompileForeign prepares a schema that stands alone and may not be in normal form.
+func CompileForeign(document *tree.Node) (*Validator, error) {
+	v, err := newValidator(source{url: rootURL, documents: alone(document)})
+	if err != nil {
+		return nil, err
+	}
+	v.branching = schema.DefsOf(document)
+	return v, nil
+}
+
+func alone(document *tree.Node) map[string]*tree.Node {
+	return map[string]*tree.Node{rootURL: document}
+}
+
+func newValidator(from source) (*Validator, error) {
+	v := &Validator{source: from, idle: make(chan *checker, 2*runtime.GOMAXPROCS(0))}
+	first, err := v.newChecker()
+	if err != nil {
+		return nil, err
+	}
+	v.idle <- first
+	return v, nil
+}
+
+// A checker is a compiled schema that one check uses at a time.
+//
+// The library passes nothing of the caller's to its hooks. The only way for a
+// hook to know which check it serves, and so when to stop, is for each running
+// check to have a copy of its own. Checks are short, so few copies are ever made.
+type checker struct {
+	compiled *jsonschema.Schema
+	watch    *watch
+}
+
+func (v *Validator) newChecker() (*checker, error) {
+	watch := unwatched()
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	// The default loader would read any file that a $ref names.
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		pattern, err := v.pattern(source)
+		return watchedPattern{Pattern: pattern, watch: watch}, err
+	})
+	if v.checkFormats {
+		compiler.AssertFormat()
+	}
+	for url, document := range v.documents {
+		if err := compiler.AddResource(url, document.Any()); err != nil {
+			return nil, err
+		}
+	}
+	compiled, err := compiler.Compile(v.url)
+	if err != nil {
+		return nil, err
+	}
+	watch.install(compiled, map[*jsonschema.Schema]bool{})
+	return &checker{compiled: compiled, watch: watch}, nil
+}
+
+func (v *Validator) pattern(source string) (*regex.Pattern, error) {
+	if known, ok := v.patterns.Load(source); ok {
+		return known.(*regex.Pattern), nil
+	}
+	pattern, err := regex.Compile(source, cmp.Or(v.matchTimeout, regex.DefaultTimeout))
+	if err != nil {
+		return nil, err
+	}
+	v.patterns.Store(source, pattern)
+	return pattern, nil
+}
+
+// dispatchUnions rewrites a union that one property decides as a test of that
+// property and a condition for each branch. The same values pass, but the
+// faults are those of the branch that was meant, and nested unions cost no more than their size.
+func dispatchUnions(defs *schema.Defs, s *tree.Node) *tree.Node {
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		branches := s.Get(keyword).List()
+		key, tags := defs.Discriminator(branches)
+		if key == "" || !allRequire(defs, branches, key) {
+			continue
+		}
+		parts := slices.Clone(s.Get("allOf").List())
+		parts = append(parts, tagged(key, slices.Concat(tags...)))
+		for i, branch := range branches {
+			parts = append(parts, tree.NewObject().Add("if", tagged(key, tags[i])).Add("then", branch))
+		}
+		s = s.Without(keyword).Set("allOf", tree.NewArray(parts...))
+	}
+	return s
+}
+
+// allRequire reports whether every branch is an object that must have the property.
+func allRequire(defs *schema.Defs, branches []*tree.Node, key string) bool {
+	for _, branch := range branches {
+		if defs.Types(branch) != schema.Object || !schema.Requires(defs.Flatten(branch), key) {
+			return false
+		}
+	}
+	return true
+}
+
+// tagged returns the schema of the objects whose property key has one of the tags.
+func tagged(key string, tags []string) *tree.Node {
+	property := tree.NewObject().Add("enum", tree.NewStrings(tags))
+	return schema.OfType("object").
+		Add("required", tree.NewStrings([]string{key})).
+		Add("properties", tree.NewObject().Add(key, property))
+}

@@ -1,0 +1,168 @@
+package validate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolc/toolc/internal/json/regex"
+)
+
+// A watch bounds one check. It hooks into every loop of the library whose
+// length the value decides, to stop when the context ends and to pass over the
+// rest of a list that already has more faults than anyone will read.
+type watch struct {
+	ctx context.Context
+	// limit is how many faults the caller wants.
+	limit int
+	// failed counts the items and members that have failed so far, at any depth.
+	failed int
+}
+
+// nestedFactor bounds the failures in lists of lists, each of which could
+// otherwise have its own full share: that would be a million at three levels.
+const nestedFactor = 100
+
+func unwatched() *watch { return &watch{ctx: context.Background(), limit: everyFault} }
+
+// The library has no way to be stopped, so a hook panics with one of these, and CheckUpTo recovers it.
+type (
+	contextEnded struct{}
+	// slowMatch ends the whole check, because a thousand such strings would each take the full limit.
+	slowMatch struct {
+		pattern, text string
+		err           error
+	}
+)
+
+// poll ends the check if its context has ended.
+func (w *watch) poll() {
+	if w.ctx.Err() != nil {
+		panic(contextEnded{})
+	}
+}
+
+// install hooks the watch into a compiled schema and all that it leads to.
+func (w *watch) install(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) {
+	if s == nil || seen[s] {
+		return
+	}
+	seen[s] = true
+	for _, sub := range subschemas(s) {
+		w.install(sub, seen)
+	}
+
+	if s.Items2020 != nil {
+		s.Extensions = append(s.Extensions, itemsHook{watch: w, schema: s.Items2020, first: len(s.PrefixItems)})
+		s.Items2020 = nil
+	}
+	others, hasSchema := s.AdditionalProperties.(*jsonschema.Schema)
+	if hasSchema && len(s.PatternProperties) == 0 {
+		s.Extensions = append(s.Extensions, membersHook{watch: w, schema: others, listed: s.Properties})
+		s.AdditionalProperties = true
+	}
+	// These loops are rare enough to be left to the library, with a poll in each turn.
+	for _, repeated := range []*jsonschema.Schema{s.Contains, s.PropertyNames, s.UnevaluatedItems, s.UnevaluatedProperties} {
+		if repeated != nil {
+			repeated.Extensions = append(repeated.Extensions, pollHook{watch: w})
+		}
+	}
+}
+
+// subschemas returns the schemas that a compiled schema applies. Some are nil.
+func subschemas(s *jsonschema.Schema) []*jsonschema.Schema {
+	others, _ := s.AdditionalProperties.(*jsonschema.Schema)
+	all := []*jsonschema.Schema{
+		s.Ref, s.Not, s.If, s.Then, s.Else, s.Items2020, s.Contains, s.UnevaluatedItems,
+		others, s.PropertyNames, s.UnevaluatedProperties,
+	}
+	all = slices.Concat(all, s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems)
+	all = slices.AppendSeq(all, maps.Values(s.Properties))
+	all = slices.AppendSeq(all, maps.Values(s.PatternProperties))
+	return slices.AppendSeq(all, maps.Values(s.DependentSchemas))
+}
+
+// A loop checks the children of one array or object against one schema.
+type loop struct {
+	watch   *watch
+	library *jsonschema.ValidatorContext
+	schema  *jsonschema.Schema
+	failed  int
+}
+
+// check checks one child, and reports whether the next is worth checking. To
+// stop after a failure cannot change the verdict, only the list of faults.
+func (l *loop) check(step string, child any) (goOn bool) {
+	l.watch.poll()
+	err := l.library.Validate(l.schema, child, []string{step})
+	if err == nil {
+		return true
+	}
+	l.library.AddErr(err)
+	l.failed++
+	l.watch.failed++
+	return l.failed < l.watch.limit && l.watch.failed/nestedFactor < l.watch.limit
+}
+
+// itemsHook stands in for the keyword items.
+type itemsHook struct {
+	watch  *watch
+	schema *jsonschema.Schema
+	// first is the index after those that prefixItems covers.
+	first int
+}
+
+func (h itemsHook) Validate(library *jsonschema.ValidatorContext, value any) {
+	items, _ := value.([]any)
+	loop := loop{watch: h.watch, library: library, schema: h.schema}
+	for i := h.first; i < len(items); i++ {
+		if !loop.check(strconv.Itoa(i), items[i]) {
+			return
+		}
+	}
+}
+
+// membersHook stands in for the keyword additionalProperties.
+type membersHook struct {
+	watch  *watch
+	schema *jsonschema.Schema
+	listed map[string]*jsonschema.Schema
+}
+
+func (h membersHook) Validate(library *jsonschema.ValidatorContext, value any) {
+	members, _ := value.(map[string]any)
+	names := slices.Collect(maps.Keys(members))
+	if len(names) > h.watch.limit {
+		// The loop may stop early, and must then have seen the same members each time.
+		slices.SortFunc(names, compareStep)
+	}
+	loop := loop{watch: h.watch, library: library, schema: h.schema}
+	for _, name := range names {
+		if h.listed[name] == nil && !loop.check(name, members[name]) {
+			return
+		}
+	}
+}
+
+// pollHook checks nothing, and only gives the watch a turn.
+type pollHook struct{ watch *watch }
+
+func (h pollHook) Validate(*jsonschema.ValidatorContext, any) { h.watch.poll() }
+
+// watchedPattern is a pattern as the library wants it, which has no room for an error.
+type watchedPattern struct {
+	*regex.Pattern
+	watch *watch
+}
+
+func (p watchedPattern) MatchString(text string) bool {
+	matched, err := p.MatchContext(p.watch.ctx, text)
+	p.watch.poll()
+	if err != nil {
+		panic(slowMatch{pattern: p.String(), text: text, err: err})
+	}
+	return matched
+}

@@ -1,0 +1,74 @@
+package admit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/problem"
+)
+
+type boundKey struct{ argument string }
+
+// WithBound returns a context whose calls get this value for a bound argument.
+func WithBound(ctx context.Context, argument string, value any) context.Context {
+	return context.WithValue(ctx, boundKey{argument: argument}, value)
+}
+
+func (a *Admitter) boundNames() []string { return a.tool.Bound.Get("properties").Keys() }
+
+// hiddenNames lists the arguments that a caller never sets.
+func (a *Admitter) hiddenNames() []string { return slices.Concat(a.tool.Fixed.Keys(), a.boundNames()) }
+
+// withHidden returns the arguments with the fixed and bound ones added.
+func (a *Admitter) withHidden(ctx context.Context, args *tree.Node) (*tree.Node, error) {
+	if a.tool.Fixed == nil && a.tool.Bound == nil {
+		return args, nil
+	}
+	bound, err := a.boundValues(ctx)
+	if err != nil {
+		return nil, err
+	}
+	args = args.Copy()
+	for _, hidden := range slices.Concat(a.tool.Fixed.Entries(), bound.Entries()) {
+		args.Set(hidden.Key, hidden.Value)
+	}
+	return args, nil
+}
+
+// boundValues returns the bound arguments that the program supplies, or nil if the tool has none.
+// A fault in them is the program's, so no error tells the caller their values.
+func (a *Admitter) boundValues(ctx context.Context) (*tree.Node, error) {
+	if a.bound == nil {
+		return nil, nil
+	}
+	values := tree.NewObject()
+	for _, name := range a.boundNames() {
+		value := a.boundValue(ctx, name)
+		if value == nil {
+			return nil, problem.Errorf(problem.Unavailable, "the program must supply the bound argument %q of %s, "+
+				"with toolc.ContextWithBound, toolc.WithBound or --bind", name, a.tool.Name)
+		}
+		values.Add(name, value)
+	}
+	// A flag or a header is text, whatever type the argument has.
+	values = a.lenient(nil).Arguments(context.WithoutCancel(ctx), a.tool.Bound, values)
+	if faults := a.bound.Check(values); faults != nil {
+		const format = "the program supplied a bound argument of %s that does not fit its schema: %s"
+		return nil, problem.Errorf(problem.Unavailable, format, a.tool.Name, faults[0].Path)
+	}
+	return values, nil
+}
+
+// boundValue returns one bound argument as JSON, or nil if the program gives no usable value.
+func (a *Admitter) boundValue(ctx context.Context, name string) *tree.Node {
+	given := ctx.Value(boundKey{argument: name})
+	if given == nil {
+		given = a.config.Bound[name]
+	}
+	value, err := tree.From(given)
+	if err != nil || value.Is(tree.Null) {
+		return nil
+	}
+	return value
+}

@@ -1,0 +1,117 @@
+// Package execute is the stage of a call in which a tool runs. Each way of
+// running one is an [Executor]: a request to an API, a handler in Go, a mock,
+// or a preview. Package toolc adds the one that forwards to another set.
+package execute
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/upstream"
+)
+
+// An Executor runs one tool. It is safe for concurrent use.
+type Executor interface {
+	// Prepare ends validation with the checks that only this executor can make,
+	// such as whether a value can stand in a URL's path. It has no effect, so
+	// middleware can see a refusal before anything has happened.
+	Prepare(ctx context.Context, args admit.Arguments) (Run, error)
+}
+
+// Run runs a prepared call. Middleware may have it run more than once. Before
+// it returns, it must have reported any effect that the call had.
+type Run func(ctx context.Context, call Call) (Outcome, error)
+
+// Call is the call that a run serves.
+type Call interface {
+	// Form returns the form in which a typed call needs the value, if its Output is a string or a file.
+	Form() model.Answer
+	// Report tells the call, and whoever observes it, what has happened.
+	Report(Event)
+}
+
+// An Event is something that a run reports while it is under way.
+type Event interface{ event() }
+
+// Affected reports that the call has had at least this effect.
+type Affected struct{ Level effect.Level }
+
+// Answered reports the upstream's last answer, whatever its status.
+type Answered struct{ Response *upstream.Response }
+
+func (Affected) event() {}
+func (Answered) event() {}
+
+// Outcome is what a successful run gives. Its fields are those of toolc.Result.
+type Outcome struct {
+	Value      json.RawMessage
+	NextPage   json.RawMessage
+	RetryAfter time.Duration
+	Cut        string
+	// TextLimit is how much of the value a model is shown, if that is not the limit of the tool's own catalog.
+	TextLimit int
+	// StandIn is set if Value only describes the call, as {"status": 204} does, so that nothing is selected from it.
+	StandIn bool
+}
+
+// Config is how a program wants its tools to be run.
+type Config struct {
+	// Handlers runs the tools that are written in Go, by name.
+	Handlers map[string]Handler
+	// Preview describes each call in place of running it, and wins over Mock.
+	Preview bool
+	Mock    bool
+	// CheckResults holds what a handler returns to the tool's output schema.
+	CheckResults bool
+	// MatchTimeout limits one match of a pattern. Zero stands for the default.
+	MatchTimeout time.Duration
+}
+
+// For returns the executor of a tool. This is the one place that asks what kind of tool it is.
+func For(tool *model.Tool, client *upstream.Client, config *Config) (Executor, error) {
+	if err := checkListing(tool, config); err != nil {
+		return nil, err
+	}
+	if tool.IsUpstream() {
+		return forUpstream(tool, client, config)
+	}
+	switch {
+	case config.Preview:
+		return argumentsPreview{tool: tool}, nil
+	case config.Mock:
+		return newMock(tool, nil), nil
+	}
+	return newHandler(tool, config)
+}
+
+func forUpstream(tool *model.Tool, client *upstream.Client, config *Config) (Executor, error) {
+	requests, err := newRequests(tool, client, config.MatchTimeout)
+	switch {
+	case err != nil:
+		return nil, err
+	case config.Preview:
+		return requestPreview{requests: requests}, nil
+	case config.Mock:
+		return newMock(tool, requests), nil
+	}
+	return requests, nil
+}
+
+// checkListing returns why a tool that is listed cannot be run, or nil.
+func checkListing(tool *model.Tool, config *Config) error {
+	switch {
+	case tool.Listing.NoAPI:
+		return problem.Errorf(problem.NotRunnable, "%s is listed, but has no API to call", tool.Name)
+	case tool.Listing.Status == model.StatusUnavailable:
+		return problem.Errorf(problem.ToolUnavailable, "%s is unavailable: %s", tool.Name, tool.Listing.StatusReason)
+	case !tool.Runnable() && !config.Mock:
+		const format = "%s runs as a job or takes files, and toolc has no job queue and takes no uploads"
+		return problem.Errorf(problem.Unavailable, format, tool.Name)
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package execute
+
+import (
+	"context"
+	"errors"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/codec"
+	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/problem"
+)
+
+// Handler runs a tool that is written in Go on valid arguments, and gives its result as JSON.
+type Handler func(ctx context.Context, args *tree.Node) ([]byte, error)
+
+// handler runs a tool by calling its Handler.
+type handler struct {
+	tool *model.Tool
+	// handle is nil if the program has no handler for the tool.
+	handle Handler
+	// output is nil unless results are to be checked.
+	output *validate.Validator
+}
+
+func newHandler(tool *model.Tool, config *Config) (Executor, error) {
+	e := &handler{tool: tool, handle: config.Handlers[tool.Name]}
+	if !config.CheckResults || tool.Output == nil {
+		return e, nil
+	}
+	var err error
+	e.output, err = validate.Compile(tool.Catalog.Defs, tool.Output, config.MatchTimeout)
+	if err != nil {
+		return nil, problem.BrokenSchema(tool, err)
+	}
+	return e, nil
+}
+
+func (e *handler) Prepare(_ context.Context, args admit.Arguments) (Run, error) {
+	if e.handle == nil {
+		const format = "%s has no handler in this program; generate its package and pass one to New, or use a mock"
+		return nil, problem.Errorf(problem.Unavailable, format, e.tool.Name)
+	}
+	return func(ctx context.Context, call Call) (Outcome, error) {
+		ended := e.await(ctx, args.Object)
+		call.Report(Affected{Level: ended.level})
+		if ended.err != nil {
+			return Outcome{}, ended.err
+		}
+		return Outcome{Value: ended.value}, e.checkResult(ended.value)
+	}, nil
+}
+
+// ending is how a handler ended, and what it may have done by then.
+type ending struct {
+	value []byte
+	err   error
+	level effect.Level
+}
+
+// await runs the handler in a goroutine of its own, so that the call ends on time even if the handler does not.
+func (e *handler) await(ctx context.Context, args *tree.Node) ending {
+	done := make(chan ending, 1)
+	go func() {
+		returned := false
+		// This also covers runtime.Goexit, after which there is nothing to recover.
+		defer func() {
+			if !returned {
+				done <- ending{err: problem.Panicked(e.tool.Name, recover()), level: effect.Possible}
+			}
+		}()
+		value, err := e.handle(ctx, args)
+		done <- e.judge(ctx, value, err)
+		returned = true
+	}()
+	select {
+	case ended := <-done:
+		return ended
+	case <-ctx.Done():
+		return ending{err: problem.Interrupted(ctx, e.tool), level: effect.Possible}
+	}
+}
+
+// judge works out what a handler has done. One that fails may have written
+// first, whatever its error looks like: that may be the refusal of another tool that it called.
+func (e *handler) judge(ctx context.Context, value []byte, err error) ending {
+	if err == nil {
+		return ending{value: value, level: effect.Done}
+	}
+	level := effect.Possible
+	// A statement counts only as the handler returns it. Wrapped, it was about some step inside.
+	if stated, ok := err.(*effect.StatedError); ok { //nolint:errorlint // See above.
+		err, level = stated.Err, stated.Level
+	}
+	if unfit, ok := errors.AsType[codec.UnfitArguments](err); ok {
+		return ending{err: problem.Invalid(e.tool, unfit), level: effect.None}
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = problem.Interrupted(ctx, e.tool)
+	}
+	return ending{err: err, level: level}
+}
+
+func (e *handler) checkResult(value []byte) error {
+	if e.output == nil {
+		return nil
+	}
+	parsed, err := tree.ParseBytes(value)
+	if err != nil {
+		return err
+	}
+	faults := e.output.Check(parsed)
+	if faults == nil {
+		return nil
+	}
+	const format = "the result of %s does not fit its output schema; errors points into the result"
+	return problem.Errorf(problem.RunFailed, format, e.tool.Name).WithFaults(faults)
+}

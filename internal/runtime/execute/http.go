@@ -1,0 +1,126 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/upstream"
+	"github.com/toolc/toolc/internal/runtime/wire"
+)
+
+// requests runs a tool by sending a request to its API.
+type requests struct {
+	tool   *model.Tool
+	client *upstream.Client
+	// bodyRules holds the constraints on the body that the arguments' schema cannot state, or is nil.
+	bodyRules *validate.Validator
+}
+
+func newRequests(tool *model.Tool, client *upstream.Client, matchTimeout time.Duration) (*requests, error) {
+	e := &requests{tool: tool, client: client}
+	if tool.BodyRules() == nil {
+		return e, nil
+	}
+	var err error
+	e.bodyRules, err = validate.Compile(tool.Catalog.Defs, tool.BodyRules(), matchTimeout)
+	if err != nil {
+		return nil, problem.BrokenSchema(tool, err)
+	}
+	return e, nil
+}
+
+func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, error) {
+	request, err := e.build(ctx, args.Object)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, call Call) (Outcome, error) {
+		response, err := e.send(ctx, call, request)
+		if err != nil {
+			return Outcome{}, err
+		}
+		return e.outcome(response, call, args.Object), nil
+	}, nil
+}
+
+// build encodes the arguments, and refuses those that fit the schema but cannot be sent.
+func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, error) {
+	request, faults := wire.Build(e.tool.HTTP, args)
+	if faults != nil {
+		return nil, problem.Invalid(e.tool, validate.Sort(faults))
+	}
+	if e.bodyRules == nil || request.Body == nil {
+		return request, nil
+	}
+	return request, admit.Check(ctx, e.tool, e.bodyRules, wire.BodyValue(e.tool.HTTP, args))
+}
+
+// send returns the whole answer to a request that succeeded, or else an error.
+func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (*upstream.Response, error) {
+	response, level, err := e.client.Send(ctx, e.tool, request)
+	call.Report(Affected{Level: level})
+	if err != nil {
+		return nil, e.unanswered(ctx, err)
+	}
+	call.Report(Answered{Response: response})
+	if response.Succeeded() && response.Unread == nil {
+		return response, nil
+	}
+
+	var failure *problem.Error
+	if response.Succeeded() {
+		failure = e.unread(ctx, response)
+	} else {
+		const format = "the API answered %d: %s"
+		failure = problem.Errorf(problem.UpstreamFailed, format, response.Status, response.Explanation())
+	}
+	failure.UpstreamStatus = response.Status
+	failure.RetryAfter = response.RetryAfter()
+	return nil, failure
+}
+
+// unanswered words the failure of a request that got no answer.
+func (e *requests) unanswered(ctx context.Context, cause error) error {
+	if setup, ok := errors.AsType[upstream.SetupError](cause); ok {
+		return problem.Errorf(problem.Unavailable, "%v", setup)
+	}
+	if ctx.Err() != nil {
+		return problem.Interrupted(ctx, e.tool)
+	}
+	failure := problem.Errorf(problem.UpstreamFailed, "the request to the API failed: %v", cause)
+	failure.Cause = cause
+	return failure
+}
+
+// unread words the failure to read the answer to a request that succeeded.
+func (e *requests) unread(ctx context.Context, response *upstream.Response) *problem.Error {
+	if ctx.Err() != nil {
+		return problem.Interrupted(ctx, e.tool)
+	}
+	const format = "the API answered %d, but its answer could not be read: %v"
+	failure := problem.Errorf(problem.UpstreamFailed, format, response.Status, response.Unread)
+	failure.Cause = response.Unread
+	// To ask for less is to call again, which is no advice for a write.
+	if errors.As(response.Unread, new(upstream.TooLargeError)) && e.tool.ReadOnly() {
+		failure.Detail += "; ask for less, or raise the limit"
+	}
+	return failure
+}
+
+func (e *requests) outcome(response *upstream.Response, call Call, args *tree.Node) Outcome {
+	outcome := Outcome{
+		Value:      response.ValueAs(call.Form(), e.tool.Answer),
+		RetryAfter: response.RetryAfter(),
+		StandIn:    response.IsEmpty(),
+	}
+	if next := response.NextPage(e.tool, args); next != nil {
+		outcome.NextPage = next.JSON()
+	}
+	return outcome
+}

@@ -1,0 +1,37 @@
+package execute
+
+import (
+	"context"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/problem"
+)
+
+// requestPreview describes the request that a tool of an API would send.
+type requestPreview struct{ requests *requests }
+
+func (e requestPreview) Prepare(ctx context.Context, args admit.Arguments) (Run, error) {
+	request, err := e.requests.build(ctx, args.Object)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, _ Call) (Outcome, error) {
+		preview, err := e.requests.client.Preview(ctx, e.requests.tool, request)
+		if err != nil {
+			return Outcome{}, problem.Errorf(problem.Unavailable, "%v", err)
+		}
+		return Outcome{Value: preview.JSON(), StandIn: true}, nil
+	}, nil
+}
+
+// argumentsPreview describes the arguments that a tool's handler would get.
+type argumentsPreview struct{ tool *model.Tool }
+
+func (e argumentsPreview) Prepare(_ context.Context, args admit.Arguments) (Run, error) {
+	return func(context.Context, Call) (Outcome, error) {
+		preview := tree.NewObject().AddText("tool", e.tool.Name).Add("arguments", args.Object)
+		return Outcome{Value: preview.JSON(), StandIn: true}, nil
+	}, nil
+}

@@ -1,0 +1,84 @@
+package problem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/validate"
+)
+
+// Error is a failure that toolc itself has found and worded. Its fields are those of toolc.Error.
+type Error struct {
+	Code           string
+	Detail         string
+	Faults         []validate.Fault
+	UpstreamStatus int
+	RetryAfter     time.Duration
+	Cause          error
+}
+
+func (e *Error) Error() string { return e.Code + ": " + e.Detail }
+
+// Errorf returns an error with only a code and a detail.
+func Errorf(code, format string, args ...any) *Error {
+	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+const (
+	// MostFaults keeps the answer to a huge bad array from flooding a model.
+	MostFaults = 100
+	// FaultsToFind is one more, which tells whether the list is whole.
+	FaultsToFind = MostFaults + 1
+)
+
+// WithFaults lists the first of the faults, and says so if there are more. It returns e.
+func (e *Error) WithFaults(faults []validate.Fault) *Error {
+	if len(faults) > MostFaults {
+		faults = faults[:MostFaults]
+		e.Detail += fmt.Sprintf(" (these are the first %d faults; there are more)", MostFaults)
+	}
+	e.Faults = faults
+	return e
+}
+
+// Invalid returns the error for arguments that do not fit a tool.
+func Invalid(tool *model.Tool, faults []validate.Fault) *Error {
+	const format = "the arguments do not fit %s; fix each listed fault and call again"
+	return Errorf(InvalidInput, format, tool.Name).WithFaults(faults)
+}
+
+// Interrupted returns the error for a call whose context has ended.
+func Interrupted(ctx context.Context, tool *model.Tool) *Error {
+	e := Errorf(RunFailed, "the call to %s was cancelled", tool.Name)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		limit := tool.Timeout().Round(time.Millisecond)
+		e = Errorf(Timeout, "%s did not finish in time (its limit is %v)", tool.Name, limit)
+	}
+	e.Cause = ctx.Err()
+	return e
+}
+
+// BrokenSchema returns the error for a tool whose manifest holds a schema that cannot be compiled.
+func BrokenSchema(tool *model.Tool, cause error) *Error {
+	return Errorf(Unavailable, "a schema of %s does not compile (%v); run toolc generate again", tool.Name, cause)
+}
+
+// Panic is the cause of an error whose handler or middleware panicked.
+type Panic struct {
+	Value any
+	Stack []byte
+}
+
+func (p *Panic) Error() string { return fmt.Sprintf("panic: %v\n%s", p.Value, p.Stack) }
+
+// Panicked returns the error for a panic that has just been recovered. What the
+// panic says may be private, so it goes into the cause and not into the detail.
+func Panicked(who string, value any) *Error {
+	e := Errorf(RunFailed, "%s panicked", who)
+	e.Cause = &Panic{Value: value, Stack: debug.Stack()}
+	return e
+}

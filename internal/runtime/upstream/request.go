@@ -1,0 +1,134 @@
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/runtime/wire"
+)
+
+// outgoing is a request with its server and credentials, and what must be kept private about it.
+type outgoing struct {
+	request *http.Request
+	// privateHeaders and privateQuery must not leave the request's origin.
+	privateHeaders []string
+	privateQuery   url.Values
+	secrets        secrets
+	// token is the OAuth2 token that the request carries, if toolc fetched one.
+	token *token
+}
+
+// prepare makes one attempt's request.
+func (c *Client) prepare(
+	ctx context.Context, tool *model.Tool, request *wire.Request, tokens tokenSource,
+) (*outgoing, error) {
+	server := cmp.Or(c.config.BaseURL, tool.Server())
+	if !isUsableServer(server) {
+		return nil, unusableServer(server)
+	}
+	server, _, _ = strings.Cut(server, "#")
+	server, serverQuery, _ := strings.Cut(server, "?")
+	server = strings.TrimRight(server, "/")
+
+	var body io.Reader
+	if request.Body != nil {
+		body = bytes.NewReader(request.Body)
+	}
+	r, err := http.NewRequestWithContext(ctx, request.Method, server+request.Path, body)
+	if err != nil {
+		return nil, SetupError("the base URL and the tool's path do not make a valid URL")
+	}
+	r.URL.RawQuery = joinQuery(serverQuery, request.Query)
+	r.Header = request.Header.Clone()
+	if r.Header.Get("User-Agent") == "" {
+		r.Header.Set("User-Agent", "toolc")
+	}
+
+	out := &outgoing{request: r, privateHeaders: []string{"Authorization", "Cookie", "Referer"}}
+	for name, values := range c.config.Header {
+		out.addHeader(name, values)
+	}
+	out.guardBaseURL(serverQuery)
+	if err := c.authorize(out, tool, server, tokens); err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func unusableServer(server string) error {
+	given := "no server"
+	if server != "" {
+		given = fmt.Sprintf("only the server %q", server)
+	}
+	return SetupError("the spec gives " + given + "; set the whole base URL with --base-url or toolc.WithBaseURL")
+}
+
+var secretHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|sign|session|credential|pin`)
+
+// addHeader adds one of the program's own headers. It is treated as a credential, because for many APIs it is one.
+func (out *outgoing) addHeader(name string, values []string) {
+	header := out.request.Header
+	switch name {
+	case "Host":
+		out.request.Host = values[0]
+		return
+	case "Accept", "Accept-Language", "Content-Type", "User-Agent":
+		header[name] = slices.Clone(values)
+		return
+	case "Cookie":
+		wire.AddCookie(header, strings.Join(values, "; "))
+	default:
+		header[name] = slices.Clone(values)
+	}
+	out.privateHeaders = append(out.privateHeaders, name)
+	for _, value := range values {
+		if len(value) >= shortestKey || secretHeader.MatchString(name) {
+			out.secrets.add(value)
+		}
+	}
+}
+
+// guardBaseURL treats the user, the password and the query of the base URL as credentials.
+func (out *outgoing) guardBaseURL(query string) {
+	if user := out.request.URL.User; user != nil {
+		password, _ := user.Password()
+		out.request.URL.User = nil
+		out.setBasicAuth(user.Username(), password)
+	}
+	out.privateQuery, _ = url.ParseQuery(query)
+	for _, values := range out.privateQuery {
+		out.secrets.add(values...)
+	}
+}
+
+func (out *outgoing) setBasicAuth(user, password string) {
+	out.request.SetBasicAuth(user, password)
+	out.secrets.add(user+":"+password, out.request.Header.Get("Authorization"))
+}
+
+func joinQuery(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "&" + b
+}
+
+// withoutPairs returns a query less the unwanted pairs, and leaves the others as
+// they are written. unwanted gets the decoded name, and the value as it is written.
+func withoutPairs(query string, unwanted func(name, value string) bool) string {
+	kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		name, _ = url.QueryUnescape(name)
+		return unwanted(name, value)
+	})
+	return strings.Join(kept, "&")
+}

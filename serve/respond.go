@@ -1,0 +1,92 @@
+package serve
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/runtime/problem"
+)
+
+const (
+	jsonType    = "application/json"
+	problemType = "application/problem+json"
+)
+
+func refusal(code, format string, args ...any) *toolc.Error {
+	return &toolc.Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// An answer is a JSON response that is ready to be written, perhaps more than once.
+type answer struct {
+	status      int
+	contentType string
+	body        []byte
+	// nextPage and retryAfter are a result's notes, which travel as headers.
+	nextPage   []byte
+	retryAfter time.Duration
+}
+
+// Size implements replay.Answer.
+func (a *answer) Size() int { return cap(a.body) + cap(a.nextPage) }
+
+func problemAnswer(failure *toolc.Error) *answer {
+	status, _ := problem.Describe(failure.Code)
+	body, _ := failure.MarshalJSON()
+	return &answer{status: status, contentType: problemType, body: body, retryAfter: failure.RetryAfter}
+}
+
+func writeProblem(w http.ResponseWriter, failure *toolc.Error) { problemAnswer(failure).write(w) }
+
+func (a *answer) write(w http.ResponseWriter) {
+	header := w.Header()
+	header.Set("Content-Type", a.contentType)
+	header.Set("Content-Length", strconv.Itoa(len(a.body)))
+	header.Set("Cache-Control", "no-store")
+	header["X-Content-Type-Options"] = noSniff
+	if a.status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	if a.retryAfter > 0 {
+		header.Set("Retry-After", strconv.FormatFloat(math.Ceil(a.retryAfter.Seconds()), 'f', 0, 64))
+	}
+	if a.nextPage != nil {
+		header.Set("Toolc-Next-Page", asciiJSON(a.nextPage))
+	}
+	w.WriteHeader(a.status)
+	// A client that has gone cannot be told.
+	_, _ = w.Write(a.body)
+}
+
+// asciiJSON escapes what a header cannot hold. The result is the same JSON value.
+func asciiJSON(value []byte) string {
+	var out strings.Builder
+	for _, unit := range utf16.Encode([]rune(string(value))) {
+		if unit < unicode.MaxASCII {
+			out.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}
+
+// statusRecorder notes an answer's status for the log.
+type statusRecorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (r *statusRecorder) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap lets MCP flush its streams through an http.ResponseController.
+func (r *statusRecorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }

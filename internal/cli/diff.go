@@ -52,9 +52,11 @@ func (a *app) bothSides(ctx context.Context, old, now *config.Catalog) (before, 
 	}
 	var curated *config.Catalog
 	if needsNoCompiling(old.Source) && !needsNoCompiling(now.Source) {
-		if names, curated, err = origin(ctx, old.Source); err != nil {
+		made, err := originOf(ctx, old.Source)
+		if err != nil {
 			return nil, nil, err
 		}
+		names, curated = made.section, made.spec
 	}
 	if curated != nil && now.Source != "-" {
 		curated.Source, curated.Hint, curated.MaxTokens = now.Source, now.Hint, 0

@@ -21,34 +21,21 @@ import (
 	"github.com/toolc/toolc/internal/text/phrase"
 )
 
-// generateFlags are shared by generate and check.
-type generateFlags struct {
-	sourceFlags
-	config string
-}
-
-func (f *generateFlags) register(command *cobra.Command) {
-	f.sourceFlags.register(command)
-	command.Flags().StringVarP(&f.config, "config", "c", config.FileName, "the config `FILE`, used when no SOURCE is given")
-	command.Flags().StringVar(&f.spec.Out, "out", "", "the generated `DIR` for SOURCE")
-	command.Flags().StringVar(&f.spec.Package, "package", "", "the Go package's `NAME` (default: made from DIR)")
-}
-
 func (a *app) generateCommand() *cobra.Command {
 	var flags generateFlags
 	command := &cobra.Command{
-		Use: "generate [SOURCE --out DIR]", Short: "Write the Go bindings and the frozen tool list", Args: arguments(0, 1),
-		Long:    "Generate builds every catalog in toolc.yaml, or the one SOURCE given. Nothing is written unless all of it succeeds.",
+		Use:   "generate [SOURCE --out DIR]",
+		Short: "Write the Go bindings and the frozen tool list",
+		Long: "Generate builds every catalog in toolc.yaml, or the one SOURCE given. " +
+			"Nothing is written unless all of it succeeds.",
 		Example: "  toolc generate\n  toolc generate shop.openapi.yaml --out generated/shop --filter read-only",
+		Args:    arguments(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
-			plan, err := a.plan(command, &flags, args)
-			if err == nil {
-				err = output.Apply(plan.changes)
-			}
+			p, err := flags.project(command, args)
 			if err != nil {
 				return err
 			}
-			return a.print([]byte(strings.Join(plan.summaries, "")))
+			return a.generate(command.Context(), p)
 		},
 	}
 	flags.register(command)
@@ -58,109 +45,205 @@ func (a *app) generateCommand() *cobra.Command {
 func (a *app) checkCommand() *cobra.Command {
 	var flags generateFlags
 	command := &cobra.Command{
-		Use: "check [SOURCE --out DIR]", Short: "Fail if generating would change anything", Args: arguments(0, 1),
-		Long:        "Check names each stale, missing or leftover file and exits 1 if there is any. It writes nothing. Every other failure exits 2.",
+		Use:   "check [SOURCE --out DIR]",
+		Short: "Fail if generating would change anything",
+		Long: "Check names each stale, missing or leftover file and exits 1 if there is any. " +
+			"It writes nothing. Every other failure exits 2.",
+		Args:        arguments(0, 1),
 		Annotations: map[string]string{answersOnly: "drift"},
 		RunE: func(command *cobra.Command, args []string) error {
-			plan, err := a.plan(command, &flags, args)
-			if err != nil || len(plan.changes) == 0 {
+			p, err := flags.project(command, args)
+			if err != nil {
 				return err
 			}
-			for _, change := range plan.changes {
-				fmt.Fprintf(a.stdout, "%s: %s\n", change.State, change.Path)
-			}
-			fmt.Fprintln(a.stderr, "toolc: the generated files are out of date; run toolc generate and commit the result")
-			return errNegative
+			return a.checkGenerated(command.Context(), p)
 		},
 	}
 	flags.register(command)
 	return command
 }
 
+// generateFlags are shared by generate and check.
+type generateFlags struct {
+	sourceFlags
+	config string
+}
+
+func (f *generateFlags) register(command *cobra.Command) {
+	f.sourceFlags.register(command)
+	flags := command.Flags()
+	flags.StringVarP(&f.config, "config", "c", config.FileName, "the config `FILE`, used when no SOURCE is given")
+	flags.StringVar(&f.spec.Out, "out", "", "the generated `DIR` for SOURCE")
+	flags.StringVar(&f.spec.Package, "package", "", "the Go package's `NAME` (default: made from DIR)")
+}
+
+// project returns what the command line asks to generate.
+func (f *generateFlags) project(command *cobra.Command, args []string) (*project, error) {
+	if len(args) == 0 {
+		return f.projectOfConfig(command)
+	}
+	return f.projectOfSource(command, args[0])
+}
+
+func (f *generateFlags) projectOfConfig(command *cobra.Command) (*project, error) {
+	var misplaced string
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != "config" && flag.Name != "verbose" {
+			misplaced = flag.Name
+		}
+	})
+	if misplaced != "" {
+		return nil, usagef("--%s goes with a SOURCE; without one, %s says how to generate", misplaced, config.FileName)
+	}
+	catalogs, err := config.Load(command.Context(), f.config)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, usagef("there is no %s; run toolc init SPEC, or give a SOURCE and --out", f.config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &project{catalogs: catalogs, lockFolder: filepath.Dir(f.config)}, nil
+}
+
+func (f *generateFlags) projectOfSource(command *cobra.Command, source string) (*project, error) {
+	spec := f.of(source)
+	if spec.Out == "" || command.Flags().Changed("config") {
+		return nil, usagef("a SOURCE needs --out DIR, and no --config")
+	}
+	spec.Package = cmp.Or(spec.Package, config.DefaultPackage(spec.Out))
+	if !naming.ValidPackage(spec.Package) {
+		return nil, usagef("%q cannot be the name of a Go package; try %q", spec.Package, naming.Package(spec.Package))
+	}
+	spec.Name = spec.Package
+	spec.Exports = []string{output.FormatCatalog}
+	return &project{catalogs: []*config.Catalog{spec}, lockFolder: spec.Out}, nil
+}
+
+func (a *app) generate(ctx context.Context, p *project) error {
+	// The lock must not change between being read and being written, so this comes before the planning.
+	release := a.reserve(p)
+	defer release()
+	planned, err := a.plan(ctx, p)
+	if err != nil {
+		return err
+	}
+	if err := output.Apply(planned.changes); err != nil {
+		return err
+	}
+	return a.print([]byte(strings.Join(planned.summaries, "\n") + "\n"))
+}
+
+// reserve waits for the other runs that write to the project's folders. Where
+// the system cannot arrange that, it warns and goes on, as nearly every run is alone.
+func (a *app) reserve(p *project) (release func()) {
+	folders := []string{p.lockFolder}
+	for _, spec := range p.catalogs {
+		folders = append(folders, spec.Out)
+	}
+	done := a.progress("waiting for another toolc generate")
+	release, err := output.Reserve(folders...)
+	done()
+	if err != nil {
+		fmt.Fprintf(a.stderr, "warning: other runs of toolc generate cannot be kept out (%s); run one at a time\n",
+			diag.Printable(err.Error()))
+		return func() {}
+	}
+	return release
+}
+
+func (a *app) checkGenerated(ctx context.Context, p *project) error {
+	planned, err := a.plan(ctx, p)
+	if err != nil {
+		return err
+	}
+	if len(planned.changes) == 0 {
+		return nil
+	}
+	for _, change := range planned.changes {
+		fmt.Fprintf(a.stdout, "%s: %s\n", change.State, change.Path)
+	}
+	fmt.Fprintln(a.stderr, "toolc: the generated files are out of date; run toolc generate and commit the result")
+	return errNegative
+}
+
 // plan is what generating would do.
 type plan struct {
-	changes   []output.Change
+	changes []output.Change
+	// summaries has a line for each catalog.
 	summaries []string
 }
 
-func (a *app) plan(command *cobra.Command, flags *generateFlags, args []string) (*plan, error) {
-	specs, lockPath, err := flags.catalogs(command, args)
+// plan builds every catalog in memory. It goes on after one that fails, so that a run reports the faults of all.
+func (a *app) plan(ctx context.Context, p *project) (*plan, error) {
+	lockFile, err := output.ReadLock(filepath.Join(p.lockFolder, lock.FileName))
 	if err != nil {
 		return nil, err
 	}
-	locked, err := lock.Read(lockPath)
-	if err != nil {
-		return nil, err
-	}
-	p := &plan{}
+	planned := &plan{}
 	var failures []error
-	for _, spec := range specs {
-		failures = append(failures, a.planCatalog(command.Context(), p, spec, sectionFor(locked, filepath.Dir(lockPath), spec, specs)))
+	for _, spec := range p.catalogs {
+		changes, summary, err := a.planCatalog(ctx, spec, p.section(lockFile.Lock, spec))
+		planned.changes = append(planned.changes, changes...)
+		planned.summaries = append(planned.summaries, summary)
+		failures = append(failures, err)
 	}
 	if err := errors.Join(failures...); err != nil {
 		return nil, err
 	}
 	// The lock goes last: a run that is killed before then is simply done again.
-	changes, err := output.Compare(lockPath, locked.Encode())
-	p.changes = append(p.changes, changes...)
-	return p, err
-}
-
-func (f *generateFlags) catalogs(command *cobra.Command, args []string) (specs []*config.Catalog, lockPath string, err error) {
-	if len(args) == 0 {
-		command.Flags().Visit(func(flag *pflag.Flag) {
-			if flag.Name != "config" && flag.Name != "verbose" {
-				err = usagef("--%s goes with a SOURCE; without one, %s says how to generate", flag.Name, config.FileName)
-			}
-		})
-		if err != nil {
-			return nil, "", err
-		}
-		if specs, err = config.Load(command.Context(), f.config); errors.Is(err, fs.ErrNotExist) {
-			err = usagef("there is no %s; run toolc init SPEC, or give a SOURCE and --out", f.config)
-		}
-		return specs, filepath.Join(filepath.Dir(f.config), lock.FileName), err
-	}
-	spec := f.of(args[0])
-	if spec.Out == "" || command.Flags().Changed("config") {
-		return nil, "", usagef("a SOURCE needs --out DIR, and no --config")
-	}
-	spec.Package = cmp.Or(spec.Package, config.DefaultPackage(spec.Out))
-	if spec.Name, spec.Exports = spec.Package, []string{output.FormatCatalog}; !naming.ValidPackage(spec.Package) {
-		return nil, "", usagef("%q cannot be the name of a Go package; try %q", spec.Package, naming.Package(spec.Package))
-	}
-	return []*config.Catalog{spec}, filepath.Join(spec.Out, lock.FileName), nil
-}
-
-func (a *app) planCatalog(ctx context.Context, p *plan, spec *config.Catalog, section *lock.Section) error {
-	env, err := a.env()
+	changes, err := lockFile.Changes()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	done := a.progress("generating " + spec.Out)
-	result, err := compile.Catalog(ctx, spec, section, env)
-	var directory *output.Directory
-	if err == nil {
-		directory, err = output.Build(result, spec, section)
-	}
-	if done(); err != nil {
-		return err
+	planned.changes = append(planned.changes, changes...)
+	return planned, nil
+}
+
+func (a *app) planCatalog(ctx context.Context, spec *config.Catalog, section *lock.Section) (
+	changes []output.Change, summary string, err error,
+) {
+	result, directory, err := a.buildDirectory(ctx, spec, section)
+	if err != nil {
+		return nil, "", err
 	}
 	a.report(result.Diagnostics)
-	changes, err := directory.Changes()
-	tokens, _ := compile.Weigh(result.Catalog.Tools)
-	summary := fmt.Sprintf("%s: %s, about %d tokens, %s", spec.Out, phrase.Count(len(result.Catalog.Tools), "tool"), tokens, size(directory.Size()))
+	changes, err = directory.Changes()
+	return changes, summaryOf(result, directory), err
+}
+
+func (a *app) buildDirectory(ctx context.Context, spec *config.Catalog, section *lock.Section) (
+	*compile.Result, *output.Directory, error,
+) {
+	env, err := a.env()
+	if err != nil {
+		return nil, nil, err
+	}
+	done := a.progress("generating " + spec.Out)
+	defer done()
+	result, err := compile.Catalog(ctx, spec, section, env)
+	if err != nil {
+		return nil, nil, err
+	}
+	directory, err := output.Build(result, spec, section)
+	return result, directory, err
+}
+
+// summaryOf returns a line such as "generated/shop: 5 tools, about 700 tokens, 31 kB; 2 excluded".
+func summaryOf(result *compile.Result, directory *output.Directory) string {
+	tools := result.Catalog.Tools
+	tokens, _ := compile.Weigh(tools)
+	summary := fmt.Sprintf("%s: %s, about %d tokens, %s",
+		directory.Path, phrase.Count(len(tools), "tool"), tokens, sizeInWords(directory.Size()))
 	if result.Excluded > 0 {
 		summary += fmt.Sprintf("; %d excluded", result.Excluded)
 	}
 	if leftOut := len(result.Diagnostics.Of(diag.LeftOut)); leftOut > 0 {
 		summary += fmt.Sprintf("; %d left out", leftOut)
 	}
-	p.changes, p.summaries = append(p.changes, changes...), append(p.summaries, summary+"\n")
-	return err
+	return summary
 }
 
-func size(bytes int) string {
+func sizeInWords(bytes int) string {
 	if bytes < 1e6 {
 		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
 	}

@@ -1,5 +1,3 @@
-// Package output makes the files of a generated directory in memory, and then
-// writes them or compares them with what is there.
 package output
 
 import (
@@ -25,38 +23,54 @@ func Formats() []string {
 	return slices.Concat([]string{FormatCatalog, FormatToolList, FormatMCP}, provider.Names())
 }
 
-// Render returns a catalog in a format, and where it passes that format's limits.
+// Render returns a catalog in a format, with a warning for each of the format's limits that it passes.
 func Render(result *compile.Result, format string) (document *tree.Node, warnings []string, err error) {
 	c := result.Catalog
-	each := func(render func(*model.Tool) *tree.Node) *tree.Node {
-		list := tree.NewArray()
-		for _, t := range c.Tools {
-			list.Items = append(list.Items, render(t))
-		}
-		return list
-	}
 	switch format {
 	case FormatCatalog:
-		return catalogObject("", each((*model.Tool).CatalogEntry), result.Excluded, result.Basis), nil, nil
+		tools := eachTool(c, (*model.Tool).CatalogEntry)
+		return catalogDocument{tools: tools, excluded: result.Excluded, basis: result.Basis}.node(), nil, nil
 	case FormatToolList:
 		return contract.List(c.Tools, cmp.Or(c.PublicURL, contract.DefaultBase), c.UpdatedAt), nil, nil
 	case FormatMCP:
-		return tree.NewObject().Add("tools", each(provider.MCP)), nil, nil
+		return tree.NewObject().Add("tools", eachTool(c, provider.MCP)), nil, nil
 	}
-	d, err := provider.Named(format)
+	providerFormat, err := provider.Named(format)
 	if err != nil {
 		return nil, nil, err
 	}
-	document, warnings = d.Export(c.Tools)
+	document, warnings = providerFormat.Export(c.Tools)
 	return document, warnings, nil
+}
+
+func eachTool(c *model.Catalog, render func(*model.Tool) *tree.Node) *tree.Node {
+	list := tree.NewArray()
+	for _, t := range c.Tools {
+		list.Items = append(list.Items, render(t))
+	}
+	return list
 }
 
 // InvalidCatalog returns the catalog format's answer for a source that cannot be read.
 func InvalidCatalog(reason string) *tree.Node {
-	return catalogObject(reason, tree.NewArray(), 0, "The source could not be read, so there are no tools.")
+	const basis = "The source could not be read, so there are no tools."
+	return catalogDocument{fault: reason, tools: tree.NewArray(), basis: basis}.node()
 }
 
-func catalogObject(fault string, tools *tree.Node, excluded int, basis string) *tree.Node {
-	return tree.NewObject().Add("valid_spec", tree.NewBool(fault == "")).Add("validation_error", tree.NewString(fault)).
-		Add("tool_catalog", tools).Add("excluded_count", tree.NewInt(excluded)).AddText("decision_basis", basis)
+// catalogDocument is the catalog format.
+type catalogDocument struct {
+	// fault is empty for a valid source.
+	fault    string
+	tools    *tree.Node
+	excluded int
+	basis    string
+}
+
+func (d catalogDocument) node() *tree.Node {
+	return tree.NewObject().
+		Add("valid_spec", tree.NewBool(d.fault == "")).
+		Add("validation_error", tree.NewString(d.fault)).
+		Add("tool_catalog", d.tools).
+		Add("excluded_count", tree.NewInt(d.excluded)).
+		AddText("decision_basis", d.basis)
 }

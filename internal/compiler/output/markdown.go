@@ -3,7 +3,7 @@ package output
 import (
 	"bytes"
 	"cmp"
-	"slices"
+	"fmt"
 	"strings"
 	"text/template"
 
@@ -14,65 +14,102 @@ import (
 	"github.com/toolc/toolc/templates"
 )
 
+// The limits of one row in a table of arguments.
+const (
+	shownValues        = 8
+	longestDescription = 200
+)
+
+// page is what the template of TOOLS.md shows.
+type page struct {
+	Header, Title string
+	// Count words the number of tools.
+	Count    string
+	Families []*family
+}
+
 type family struct {
-	id, Name string
-	Tools    []*model.Tool
+	Name  string
+	Tools []*model.Tool
 }
 
 // markdown returns TOOLS.md.
 func markdown(c *model.Catalog, header string) ([]byte, error) {
-	var families []*family
-	for _, t := range c.Tools {
-		i := slices.IndexFunc(families, func(f *family) bool { return f.id == t.Family })
-		if i < 0 {
-			i, families = len(families), append(families, &family{id: t.Family, Name: c.Families[t.Family]})
-		}
-		families[i].Tools = append(families[i].Tools, t)
+	functions := template.FuncMap{
+		"text":      prose.Markdown,
+		"code":      prose.CodeSpan,
+		"arguments": argumentRows,
+		"returns":   returns,
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"text": prose.Markdown, "code": prose.CodeSpan, "arguments": argumentRows, "returns": returns}).
-		Parse(templates.Text("TOOLS.md.tmpl"))
+	layout, err := template.New(markdownFile).Funcs(functions).Parse(templates.Text("TOOLS.md.tmpl"))
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = page.Execute(&out, map[string]any{
-		"Header": header, "Title": cmp.Or(c.Title, c.Name), "Count": phrase.Count(len(c.Tools), "tool"), "Families": families,
+	err = layout.Execute(&out, page{
+		Header:   header,
+		Title:    cmp.Or(c.Title, c.Name),
+		Count:    phrase.Count(len(c.Tools), "tool"),
+		Families: families(c),
 	})
 	return out.Bytes(), err
 }
 
-// returns adds the result's type for a tool written in Go, whose results are small enough to show.
-func returns(t *model.Tool) string {
-	s, defs := t.ResultSchema(), t.Catalog.Defs
-	if t.HTTP != nil || s == nil {
-		return prose.Markdown(t.Returns)
+// families groups the tools. The groups are in the order of their first tools.
+func families(c *model.Catalog) []*family {
+	var all []*family
+	byID := map[string]*family{}
+	for _, t := range c.Tools {
+		f := byID[t.Family]
+		if f == nil {
+			f = &family{Name: c.Families[t.Family]}
+			byID[t.Family] = f
+			all = append(all, f)
+		}
+		f.Tools = append(f.Tools, t)
 	}
-	shown := prose.CodeSpan(t.OutputSchema().Without("description").String())
-	if schema.OnlyAnnotates(s, "type") {
-		shown = prose.CodeSpan(defs.Types(s).Label())
-	}
-	if prose.Repeats(t.Returns, defs.Summary(s)) {
-		return shown
-	}
-	return prose.Markdown(t.Returns) + " " + shown
+	return all
 }
 
-// argumentRows is for tools from OpenAPI, whose schemas are in catalog.json.
+// returns describes a tool's result. For a tool written in Go, whose results are small, it adds the type or schema.
+func returns(t *model.Tool) string {
+	if t.IsUpstream() {
+		return prose.Markdown(t.Returns)
+	}
+	result := t.ResultSchema()
+	if result == nil {
+		return prose.Markdown(t.Returns)
+	}
+	defs := t.Catalog.Defs
+	shape := defs.Types(result).Label()
+	if !schema.OnlyAnnotates(result, "type") {
+		shape = t.OutputSchema().Without("description").String()
+	}
+	if prose.Repeats(t.Returns, defs.Summary(result)) {
+		return prose.CodeSpan(shape)
+	}
+	return prose.Markdown(t.Returns) + " " + prose.CodeSpan(shape)
+}
+
+// argumentRows returns the table for a tool from OpenAPI, whose schema is too large to show.
 func argumentRows(t *model.Tool) string {
-	if t.HTTP == nil {
+	if !t.IsUpstream() {
 		return ""
 	}
+	defs := t.Catalog.Defs
+	required := schema.Required(t.Input)
 	var rows strings.Builder
-	for _, m := range t.Input.Get("properties").Members {
-		flat := t.Catalog.Defs.Flatten(m.Value)
-		kind := t.Catalog.Defs.Types(m.Value).Label()
-		if values := flat.Get("enum").Strings(); values != nil {
-			kind = prose.Markdown(phrase.Quoted(values, 8))
+	for _, argument := range t.Input.Get("properties").Entries() {
+		flat := defs.Flatten(argument.Value)
+		kind := defs.Types(argument.Value).Label()
+		if values := flat.Get("enum").Strings(); len(values) > 0 {
+			kind = prose.Markdown(phrase.Quoted(values, shownValues))
 		}
-		if schema.Requires(t.Input, m.Key) {
+		if required.Has(argument.Key) {
 			kind += "; required"
 		}
-		rows.WriteString("| " + prose.CodeSpan(m.Key) + " | " + kind + " | " + prose.Markdown(prose.Sentence(flat.Get("description").Str(), 200)) + " |\n")
+		description := prose.Sentence(flat.Get("description").Str(), longestDescription)
+		fmt.Fprintf(&rows, "| %s | %s | %s |\n", prose.CodeSpan(argument.Key), kind, prose.Markdown(description))
 	}
 	return rows.String()
 }

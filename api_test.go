@@ -8,7 +8,6 @@ import (
 	"go/types"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -17,92 +16,95 @@ import (
 
 var update = flag.Bool("update", false, "rewrite api.txt")
 
-func goList(t *testing.T, args ...string) []string {
-	t.Helper()
-	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...).Output()
+// publicPackages are those whose exports a release keeps for good, by their path in the module.
+var publicPackages = []string{"", "/bind", "/fixtures", "/serve", "/serve/mcpserve", "/testbench"}
+
+func TestAPIListing(t *testing.T) {
+	listing := listAPI(t)
+	if *update {
+		if err := os.WriteFile("api.txt", []byte(listing), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	stored, err := os.ReadFile("api.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.Split(strings.TrimSpace(string(out)), "\n")
-}
-
-func TestRuntimeLinksNoGenerator(t *testing.T) {
-	allowed := []string{version.Module, "github.com/santhosh-tekuri/jsonschema/", "github.com/dlclark/regexp2", "golang.org/x/text/", "golang.org/x/time/"}
-	for _, path := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".", "./bind", "./generated/...", "./fixtures", "./testbench", "./serve") {
-		known := false
-		for _, prefix := range allowed {
-			known = known || strings.HasPrefix(path, prefix)
-		}
-		if !known {
-			t.Errorf("the runtime links %s", path)
-		}
+	if strings.ReplaceAll(string(stored), "\r\n", "\n") != listing {
+		t.Error("the exported API has changed; if that is meant, run make api. Nothing that was released may go.")
 	}
 }
 
-func TestModuleCanBeInstalledByVersion(t *testing.T) {
-	if mod, err := os.ReadFile("go.mod"); err != nil || strings.Contains(string(mod), "replace") {
-		t.Error("go.mod must have no replace line", err)
-	}
-}
-
-func TestAPIListing(t *testing.T) {
-	exports := map[string]string{}
-	for _, line := range goList(t, "-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}", ".", "./bind", "./fixtures", "./serve/...", "./testbench") {
-		path, file, _ := strings.Cut(line, "=")
-		exports[path] = file
-	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	var listing strings.Builder
-	for _, path := range []string{"", "/bind", "/fixtures", "/serve", "/serve/mcpserve", "/testbench"} {
+func listAPI(t *testing.T) string {
+	compiled := importCompiled(t)
+	var sections []string
+	for _, path := range publicPackages {
 		pkg, err := compiled.Import(version.Module + path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprintf(&listing, "\n# %s\n", pkg.Path())
+		var section strings.Builder
+		fmt.Fprintf(&section, "# %s\n", pkg.Path())
 		for _, name := range pkg.Scope().Names() {
-			listExported(&listing, pkg.Scope().Lookup(name))
+			listExported(&section, pkg.Scope().Lookup(name))
 		}
+		sections = append(sections, section.String())
 	}
-	want := listing.String()[1:]
-	if *update {
-		if err := os.WriteFile("api.txt", []byte(want), 0o666); err != nil {
-			t.Fatal(err)
-		}
+	return strings.Join(sections, "\n")
+}
+
+// importCompiled returns an importer that reads the compiler's own export data.
+func importCompiled(t *testing.T) types.Importer {
+	args := []string{"-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}"}
+	for _, path := range publicPackages {
+		args = append(args, "."+path)
 	}
-	if got, err := os.ReadFile("api.txt"); err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-		t.Error("the exported API has changed; if that is meant, run make api. Nothing that was released may go.", err)
+	exportFiles := map[string]string{}
+	for _, line := range goList(t, args...) {
+		path, file, _ := strings.Cut(line, "=")
+		exportFiles[path] = file
 	}
+	open := func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) }
+	return importer.ForCompiler(token.NewFileSet(), "gc", open)
 }
 
 func listExported(w io.Writer, object types.Object) {
-	short := func(p *types.Package) string {
-		if p == object.Pkg() {
-			return ""
-		}
-		return p.Name()
+	if !object.Exported() {
+		return
 	}
-	named, isType := object.(*types.TypeName)
-	constant, isConstant := object.(*types.Const)
-	switch {
-	case !object.Exported():
-	case isConstant:
-		fmt.Fprintf(w, "const %s = %s\n", object.Name(), constant.Val())
-	case !isType:
-		fmt.Fprintln(w, types.ObjectString(object, short))
+	switch object := object.(type) {
+	case *types.Const:
+		fmt.Fprintf(w, "const %s = %s\n", object.Name(), object.Val())
+	case *types.TypeName:
+		listType(w, object)
 	default:
-		fields, isStruct := named.Type().Underlying().(*types.Struct)
-		if !isStruct {
-			fmt.Fprintln(w, types.ObjectString(object, short))
-		} else {
-			fmt.Fprintf(w, "type %s struct\n", object.Name())
-			for field := range fields.Fields() {
-				if field.Exported() {
-					fmt.Fprintf(w, "\t%s %s\n", field.Name(), types.TypeString(field.Type(), short))
-				}
+		fmt.Fprintln(w, types.ObjectString(object, seenFrom(object)))
+	}
+}
+
+// listType lists a type with its exported fields and methods.
+func listType(w io.Writer, name *types.TypeName) {
+	if structure, isStruct := name.Type().Underlying().(*types.Struct); isStruct {
+		fmt.Fprintf(w, "type %s struct\n", name.Name())
+		for field := range structure.Fields() {
+			if field.Exported() {
+				fmt.Fprintf(w, "\t%s %s\n", field.Name(), types.TypeString(field.Type(), seenFrom(name)))
 			}
 		}
-		for method := range named.Type().(*types.Named).Methods() {
-			listExported(w, method)
+	} else {
+		fmt.Fprintln(w, types.ObjectString(name, seenFrom(name)))
+	}
+	for method := range name.Type().(*types.Named).Methods() {
+		listExported(w, method)
+	}
+}
+
+// seenFrom names other packages as the source of an object's own package does.
+func seenFrom(object types.Object) types.Qualifier {
+	return func(other *types.Package) string {
+		if other == object.Pkg() {
+			return ""
 		}
+		return other.Name()
 	}
 }

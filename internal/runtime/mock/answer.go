@@ -2,6 +2,8 @@
 package mock
 
 import (
+	"net/http"
+
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
@@ -19,47 +21,75 @@ const (
 // Answer returns the value that a mocked call of the tool gives. It is always
 // the same: the source's example if that fits, and otherwise one made from the schema.
 func Answer(t *model.Tool) *tree.Node {
+	switch {
+	case t.Answer == model.AnswerEmpty:
+		return tree.NewObject().Add("status", tree.NewInt(http.StatusNoContent))
+	case t.Answer == model.AnswerBinary:
+		return tree.MustParse(string(upstream.BinaryValue("", []byte("mock"))))
+	case t.Output != nil:
+		return fitting(t.Catalog.Defs, t.Output, examplesOf(t))
+	case t.Answer == model.AnswerText:
+		return fitting(t.Catalog.Defs, schema.OfType("string"), examplesOf(t))
+	}
+	if examples := examplesOf(t); len(examples) > 0 {
+		return examples[0]
+	}
+	return tree.NewObject()
+}
+
+// examplesOf returns the answers that a tool's source shows.
+func examplesOf(t *model.Tool) []*tree.Node {
 	var examples []*tree.Node
 	if t.Sample != nil {
-		examples = append(examples, t.Sample())
+		// A sample that is damaged in the manifest is nil.
+		if sample := t.Sample(); sample != nil {
+			examples = append(examples, sample)
+		}
 	}
 	for _, example := range t.Examples {
 		if output, err := tree.Parse(example.Output, tree.ParseOptions{}); err == nil {
 			examples = append(examples, output)
 		}
 	}
-	s := t.Output
-	switch {
-	case t.Answer == model.AnswerEmpty:
-		return tree.NewObject().Add("status", tree.NewInt(204))
-	case t.Answer == model.AnswerBinary:
-		return tree.MustParse(string(upstream.BinaryValue("", []byte("mock"))))
-	case t.Answer == model.AnswerText && s == nil:
-		s = schema.OfType("string")
-	case s == nil:
-		return append(examples, tree.NewObject())[0]
-	}
-	defs := t.Catalog.Defs
+	return examples
+}
+
+// fitting returns the first example that fits the schema, or else the first made-up value that does.
+func fitting(defs *schema.Defs, s *tree.Node, examples []*tree.Node) *tree.Node {
+	defs = withShortcuts(defs)
 	fits := func(value *tree.Node) bool {
 		faults, err := validate.Once(defs, s, value)
-		return value != nil && err == nil && faults == nil
+		return err == nil && faults == nil
 	}
 	for _, example := range examples {
 		if fits(example) {
 			return example
 		}
 	}
-	// Each attempt is plainer than the last, and from the third on takes other branches of unions.
-	first := Style{Examples: true, OptionalDepth: 3}
+	var misfits []*tree.Node
 	for attempt := range attempts {
-		style := Style{Examples: attempt == 0, OptionalDepth: max(0, 3-attempt/3), Seed: uint64(max(0, attempt-1))}
-		value := Value(defs, s, style)
+		value := generate(defs, s, styleOf(attempt))
+		// Checking costs far more than making, and a schema with few choices gives the same value again.
+		if tree.Contains(misfits, value) {
+			continue
+		}
 		if fits(value) {
 			return value
 		}
+		misfits = append(misfits, value)
 		if value.SizeUpTo(hopeless) > hopeless {
 			break
 		}
 	}
-	return Value(defs, s, first)
+	return misfits[0]
+}
+
+// styleOf makes each attempt plainer than the last. From the third on, they take other branches of unions.
+func styleOf(attempt int) Style {
+	const fullestDepth, attemptsPerDepth = 3, 3
+	return Style{
+		Examples:      attempt == 0,
+		OptionalDepth: max(0, fullestDepth-attempt/attemptsPerDepth),
+		Seed:          uint64(max(0, attempt-1)),
+	}
 }

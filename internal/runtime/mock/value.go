@@ -2,21 +2,24 @@ package mock
 
 import (
 	"cmp"
-	"math/big"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
 const (
-	// Past these, only what a schema requires is made, and past twice the depth, nothing.
+	// Past unionDepth, a union takes a branch that is no object if it has one, which ends a recursion.
+	unionDepth = 6
+	// Past roomyDepth or roomyNodes, only what a schema requires is made.
 	roomyDepth = 12
 	roomyNodes = 2000
-	mostNodes  = 20_000
-	longest    = 4096
+	// Past mostDepth or mostNodes, every value is null.
+	mostDepth = 24
+	mostNodes = 20_000
+	// longest bounds the size that a schema can demand of a string, an array or an object.
+	longest = 4096
 )
 
 // Style says what kind of value to make.
@@ -33,19 +36,34 @@ type Style struct {
 
 // Value makes a value for a schema. It fits in all but contrived cases, so check it where that matters.
 func Value(defs *schema.Defs, s *tree.Node, style Style) *tree.Node {
-	g := generator{defs: defs, Style: style, random: rand.New(rand.NewPCG(style.Seed, 0))}
+	return generate(withShortcuts(defs), s, style)
+}
+
+func generate(defs *schema.Defs, s *tree.Node, style Style) *tree.Node {
+	g := generator{
+		Style:        style,
+		defs:         defs,
+		random:       rand.New(rand.NewPCG(style.Seed, 0)),
+		alternatives: map[string][]*tree.Node{},
+	}
 	return g.value(s, place{name: "value"})
 }
 
+// generator makes one value. Users' tests rely on mocks staying the same, and
+// the order of the calls of choose is part of that.
 type generator struct {
 	Style
 	defs   *schema.Defs
 	random *rand.Rand
-	nodes  int
+	// nodes counts the values made so far.
+	nodes int
+	// alternatives holds those of each definition that has been referred to, by name.
+	alternatives map[string][]*tree.Node
 }
 
 // place is where in the whole a value stands.
 type place struct {
+	// name is that of the nearest property, and serves as the text of a string.
 	name string
 	// depth counts containers, and objects only the objects among them.
 	depth, objects int
@@ -53,6 +71,15 @@ type place struct {
 	nth int
 }
 
+func (p place) member(name string) place {
+	return place{name: name, depth: p.depth + 1, objects: p.objects + 1, nth: p.nth}
+}
+
+func (p place) item(index int) place {
+	return place{name: p.name, depth: p.depth + 1, objects: p.objects, nth: index}
+}
+
+// choose returns a number below n.
 func (g *generator) choose(n int) int {
 	if g.Seed == 0 || n <= 1 {
 		return 0
@@ -60,6 +87,7 @@ func (g *generator) choose(n int) int {
 	return g.random.IntN(n)
 }
 
+// cramped reports whether there is room only for what a schema requires.
 func (g *generator) cramped(at place) bool {
 	return at.depth > roomyDepth || g.nodes > roomyNodes || at.objects > g.OptionalDepth
 }
@@ -67,34 +95,23 @@ func (g *generator) cramped(at place) bool {
 func (g *generator) value(s *tree.Node, at place) *tree.Node {
 	g.nodes++
 	types := g.defs.Types(s)
-	if at.depth > 2*roomyDepth || g.nodes > mostNodes || types == schema.Null ||
-		types.Has(schema.Null) && types != schema.AnyType && (g.cramped(at) && types.Has(schema.Object) || g.choose(8) == 1) {
+	if g.choosesNull(types, at) {
 		return tree.NewNull()
 	}
-	alternatives := g.defs.Alternatives(s)
-	flat := alternatives[g.choose(len(alternatives))]
-	if i := slices.IndexFunc(alternatives, func(a *tree.Node) bool { return !g.defs.Types(a).Has(schema.Object) }); i >= 0 && at.depth > roomyDepth/2 {
-		flat = alternatives[i] // the way out of a recursive union
+	flat := g.chooseCondition(g.chooseAlternative(s, at))
+	if narrower := g.defs.Types(flat) & types &^ schema.Null; narrower != 0 {
+		types = narrower
 	}
-	if flat.Has("then", "else") && g.Seed != 0 {
-		flat = g.defs.Flatten(schema.Both(flat.Without("if", "then", "else"), cmp.Or(flat.Get([]string{"then", "else"}[g.choose(2)]), tree.NewObject())))
-	}
-	if own := g.defs.Types(flat) & types &^ schema.Null; own != 0 {
-		types = own
-	}
-	if values := slices.DeleteFunc(slices.Clone(schema.Values(flat)), func(v *tree.Node) bool { return !types.Has(schema.TypeOf(v)) }); len(values) > 0 {
-		return values[(g.choose(len(values))+at.nth)%len(values)]
-	}
-	if example := cmp.Or(flat.At("examples", "0"), flat.Get("default")); g.Examples && at.nth == 0 && example != nil && types.Has(schema.TypeOf(example)) {
-		return example
+	if stated := g.statedValue(flat, types, at); stated != nil {
+		return stated
 	}
 	switch {
-	case types.Has(schema.Object) && (flat.Has("properties", "required") || !types.Has(schema.String|schema.Number|schema.Array|schema.Boolean)):
+	case isMeantAsObject(flat, types):
 		return g.object(flat, at)
 	case types.Has(schema.String):
 		return tree.NewString(g.text(flat, at))
 	case types.Has(schema.Number):
-		return g.number(flat, types, at.nth+g.choose(100))
+		return number(flat, types, at.nth+g.choose(100))
 	case types.Has(schema.Array):
 		return g.array(flat, at)
 	case types.Has(schema.Boolean):
@@ -103,102 +120,101 @@ func (g *generator) value(s *tree.Node, at place) *tree.Node {
 	return tree.NewNull()
 }
 
-// count returns want, moved within the schema's bounds.
-func count(flat *tree.Node, lower, upper string, want int) int {
-	if most, ok := flat.Get(upper).Int(); ok {
+func (g *generator) choosesNull(types schema.TypeSet, at place) bool {
+	if at.depth > mostDepth || g.nodes > mostNodes || types == schema.Null {
+		return true
+	}
+	isNullable := types.Has(schema.Null) && types != schema.AnyType
+	if !isNullable {
+		return false
+	}
+	if types.Has(schema.Object) && g.cramped(at) {
+		return true
+	}
+	// The first choice is a real value, so that seed 0 never takes null.
+	return g.choose(8) == 1
+}
+
+func (g *generator) chooseAlternative(s *tree.Node, at place) *tree.Node {
+	alternatives := g.alternativesOf(s)
+	chosen := alternatives[g.choose(len(alternatives))]
+	if at.depth <= unionDepth {
+		return chosen
+	}
+	for _, alternative := range alternatives {
+		if !g.defs.Types(alternative).Has(schema.Object) {
+			return alternative
+		}
+	}
+	return chosen
+}
+
+// alternativesOf flattens a definition only once, however many values refer to it.
+func (g *generator) alternativesOf(s *tree.Node) []*tree.Node {
+	name := schema.RefName(s)
+	if name == "" || len(s.Members) > 1 {
+		return g.defs.Alternatives(s)
+	}
+	if g.alternatives[name] == nil {
+		g.alternatives[name] = g.defs.Alternatives(s)
+	}
+	return g.alternatives[name]
+}
+
+// chooseCondition merges in one of then and else, in the hope that the condition turns out to agree.
+func (g *generator) chooseCondition(flat *tree.Node) *tree.Node {
+	if g.Seed == 0 || !flat.Has("then", "else") {
+		return flat
+	}
+	keyword := "then"
+	if g.choose(2) == 1 {
+		keyword = "else"
+	}
+	consequence := cmp.Or(flat.Get(keyword), tree.NewObject())
+	unconditional := flat.Without("if", "then", "else")
+	return g.defs.Flatten(schema.Both(unconditional, consequence))
+}
+
+// statedValue returns a value that the schema spells out, in an enum or as an example, or nil.
+func (g *generator) statedValue(flat *tree.Node, types schema.TypeSet, at place) *tree.Node {
+	hasOtherType := func(value *tree.Node) bool { return !types.Has(schema.TypeOf(value)) }
+	listed := slices.DeleteFunc(slices.Clone(schema.Values(flat)), hasOtherType)
+	if len(listed) > 0 {
+		return listed[(g.choose(len(listed))+at.nth)%len(listed)]
+	}
+	// Only a list's first item takes the example, since the items may have to differ.
+	if !g.Examples || at.nth > 0 {
+		return nil
+	}
+	example := cmp.Or(flat.At("examples", "0"), flat.Get("default"))
+	if example == nil || hasOtherType(example) {
+		return nil
+	}
+	return example
+}
+
+// isMeantAsObject prefers any simpler type that is allowed, unless the schema describes properties.
+func isMeantAsObject(flat *tree.Node, types schema.TypeSet) bool {
+	const simpler = schema.String | schema.Number | schema.Array | schema.Boolean
+	return types.Has(schema.Object) && (flat.Has("properties", "required") || !types.Has(simpler))
+}
+
+// sizeKeywords names the bounds on one kind of size. A bound that is "" does not apply.
+type sizeKeywords struct{ least, most string }
+
+var (
+	stringLength  = sizeKeywords{least: "minLength", most: "maxLength"}
+	itemCount     = sizeKeywords{least: "minItems", most: "maxItems"}
+	containsCount = sizeKeywords{least: "minContains"}
+	propertyCount = sizeKeywords{least: "minProperties", most: "maxProperties"}
+	propertyRoom  = sizeKeywords{most: "maxProperties"}
+)
+
+// nearest returns the size that is closest to want within a schema's bounds.
+func (k sizeKeywords) nearest(flat *tree.Node, want int) int {
+	if most, ok := flat.Get(k.most).Int(); ok {
 		want = min(want, most)
 	}
-	least, _ := flat.Get(lower).Int()
+	least, _ := flat.Get(k.least).Int()
 	return min(max(want, least), longest)
-}
-
-func (g *generator) object(flat *tree.Node, at place) *tree.Node {
-	out := tree.NewObject()
-	var add func(name string)
-	add = func(name string) {
-		if s := cmp.Or(flat.At("properties", name), flat.Get("additionalProperties")); !out.Has(name) && !s.IsFalse() {
-			out.Add(name, g.value(s, place{name, at.depth + 1, at.objects + 1, at.nth}))
-			for _, needed := range flat.At("dependentRequired", name).Strings() {
-				add(needed)
-			}
-		}
-	}
-	properties := flat.Get("properties").Entries()
-	most := count(flat, "", "maxProperties", len(properties)) - len(flat.Get("required").List())
-	for _, m := range properties {
-		wanted := at.objects < g.OptionalDepth && !g.cramped(at) && most > 0 && !m.Value.Has("writeOnly") && g.choose(3) < 2
-		if schema.Requires(flat, m.Key) {
-			add(m.Key)
-		} else if wanted {
-			add(m.Key)
-			most--
-		}
-	}
-	for _, name := range flat.Get("required").Strings() {
-		add(name)
-	}
-	least := count(flat, "minProperties", "maxProperties", 0)
-	if len(properties) == 0 && flat.Get("additionalProperties").Is(tree.Object) && !g.cramped(at) && !flat.Has("propertyNames", "patternProperties") {
-		least = count(flat, "minProperties", "maxProperties", 1)
-	}
-	for i := 0; len(out.Members) < least && i < len(properties)+least; i++ {
-		if i < len(properties) {
-			add(properties[i].Key)
-		} else if patterns := flat.Get("patternProperties").Entries(); patterns != nil {
-			name, _ := g.matching(patterns[0].Key, nil, i)
-			out.Set(name, g.value(patterns[0].Value, place{name, at.depth + 1, at.objects + 1, i}))
-		} else {
-			add(g.value(schema.Both(schema.OfType("string"), cmp.Or(flat.Get("propertyNames"), tree.NewObject())), place{name: "key", nth: i}).Text)
-		}
-	}
-	return out
-}
-
-func (g *generator) array(flat *tree.Node, at place) *tree.Node {
-	want := max(1+g.choose(2), len(flat.Get("prefixItems").List()))
-	if g.cramped(at) && !flat.Has("contains") || flat.Get("items").IsFalse() && !flat.Has("prefixItems") {
-		want = 0
-	}
-	out := tree.NewArray()
-	for i := range count(flat, "minItems", "maxItems", want) {
-		s := cmp.Or(flat.At("prefixItems", strconv.Itoa(i)), flat.Get("items"), flat.Get("contains"))
-		if contains := flat.Get("contains"); contains != nil && i < count(flat, "minContains", "", 1) {
-			s = schema.Both(s, contains)
-		}
-		out.Items = append(out.Items, g.value(s, place{at.name, at.depth + 1, at.objects, i}))
-	}
-	return out
-}
-
-// number returns the nth allowed number, counting from 1 or from the nearest bound.
-func (g *generator) number(flat *tree.Node, types schema.TypeSet, nth int) *tree.Node {
-	low, high := cmp.Or(flat.Get("exclusiveMinimum"), flat.Get("minimum")).Rat(), cmp.Or(flat.Get("exclusiveMaximum"), flat.Get("maximum")).Rat()
-	within := func(v *big.Rat) bool {
-		return (low == nil || v.Cmp(low) > 0 || v.Cmp(low) == 0 && !flat.Has("exclusiveMinimum")) &&
-			(high == nil || v.Cmp(high) < 0 || v.Cmp(high) == 0 && !flat.Has("exclusiveMaximum")) &&
-			(v.IsInt() || types.Has(schema.Fraction))
-	}
-	step := cmp.Or(flat.Get("multipleOf").Rat(), big.NewRat(1, 1))
-	for _, anchor := range []*big.Rat{big.NewRat(1, 1), low, high} {
-		if anchor == nil {
-			continue
-		}
-		steps := new(big.Rat).Quo(anchor, step)
-		base := new(big.Int).Div(steps.Num(), steps.Denom())
-		for _, offset := range []int{nth, nth + 1, 0, 1, -1 - nth, -1} {
-			v := new(big.Rat).SetInt(new(big.Int).Add(base, big.NewInt(int64(offset))))
-			if within(v.Mul(v, step)) {
-				return decimal(v)
-			}
-		}
-	}
-	if low != nil && high != nil {
-		return decimal(low.Quo(low.Add(low, high), big.NewRat(2, 1)))
-	}
-	return tree.NewInt(0)
-}
-
-func decimal(v *big.Rat) *tree.Node {
-	digits, _ := v.FloatPrec()
-	return tree.NewNumber(v.FloatString(digits))
 }

@@ -5,104 +5,154 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // BodyValue returns the body that the arguments make, under its names on the
 // wire, or nil if there is none to send.
 func BodyValue(plan *model.HTTP, args *tree.Node) *tree.Node {
-	given := givenBody(plan, args)
-	if !given.Is(tree.Object) || len(plan.Body.Fields) == 0 {
-		return given
-	}
-	value := tree.NewObject()
-	for _, m := range given.Members {
-		if field, sent := fieldFor(plan.Body, m.Key); sent {
-			value.Add(field.WireName(), m.Value)
-		}
-	}
-	return value
+	return withWireNames(plan.Body, givenBody(plan, args))
 }
 
-// givenBody returns the body under the names that the caller used.
+// givenBody returns the body under the names that the caller used, or nil.
 func givenBody(plan *model.HTTP, args *tree.Node) *tree.Node {
-	given := args.Get(plan.Body.Arg)
-	if plan.Body.Arg == "" {
-		given = args.Map(func(key string, value *tree.Node) *tree.Node {
-			if plan.HasParam(key) {
-				return nil
-			}
-			return value
-		})
-		if len(given.Members) == 0 {
-			given = nil
-		}
+	var given *tree.Node
+	if plan.Body.Arg != "" {
+		given = args.Get(plan.Body.Arg)
+	} else {
+		given = withoutParams(plan, args)
 	}
 	if given == nil && plan.Body.Always {
 		given = tree.NewObject()
 	}
-	for _, f := range plan.Body.Fields {
-		if f.Default != nil && given.Is(tree.Object) && !given.Has(f.Arg) {
-			given = given.With(f.Arg, f.Default)
-		}
+	if !given.Is(tree.Object) {
+		return given
 	}
-	return given
+	return withDefaults(plan.Body.Fields, given)
 }
 
-// fieldFor returns the plan for a member of the body. One that only names a file is not sent.
-func fieldFor(body *model.Body, key string) (field model.Field, sent bool) {
-	for _, f := range body.Fields {
-		if f.Arg == key {
-			return f, true
+// withoutParams returns the arguments that are properties of the body, or nil if there are none.
+func withoutParams(plan *model.HTTP, args *tree.Node) *tree.Node {
+	params := indexOf(plan.Params, paramArg)
+	rest := args.Map(func(arg string, value *tree.Node) *tree.Node {
+		if _, isParam := params.find(arg); isParam {
+			return nil
 		}
-		if f.FilenameArg == key && key != "" {
-			return f, false
-		}
+		return value
+	})
+	if len(rest.Entries()) == 0 {
+		return nil
 	}
-	return model.Field{Slot: model.Slot{Arg: key}, File: body.OnlyFiles}, true
+	return rest
 }
 
-func (b *builder) body() {
+func withDefaults(fields []model.Field, given *tree.Node) *tree.Node {
+	if len(fields) == 0 {
+		return given
+	}
+	members := schema.IndexOf(given)
+	filled := given
+	for _, f := range fields {
+		if f.Default == nil || members.Has(f.Arg) {
+			continue
+		}
+		if filled == given {
+			filled = given.Copy()
+		}
+		filled.Add(f.Arg, f.Default)
+	}
+	return filled
+}
+
+func withWireNames(body *model.Body, given *tree.Node) *tree.Node {
+	if !given.Is(tree.Object) || len(body.Fields) == 0 {
+		return given
+	}
+	fields := fieldsOf(body)
+	renamed := tree.NewObject()
+	for _, m := range given.Members {
+		if field, sent := fields.find(m.Key); sent {
+			renamed.Add(field.WireName(), m.Value)
+		}
+	}
+	return renamed
+}
+
+// bodyFields finds the plan for each member of a body.
+type bodyFields struct {
+	byArg, byFilenameArg index[model.Field]
+	onlyFiles            bool
+}
+
+func fieldsOf(body *model.Body) bodyFields {
+	return bodyFields{
+		byArg:         indexOf(body.Fields, fieldArg),
+		byFilenameArg: indexOf(body.Fields, filenameArg),
+		onlyFiles:     body.OnlyFiles,
+	}
+}
+
+// find returns the plan for a member. One that only names a file is not sent.
+func (f bodyFields) find(arg string) (field model.Field, sent bool) {
+	if file, namesFile := f.byFilenameArg.find(arg); namesFile {
+		return file, false
+	}
+	if planned, found := f.byArg.find(arg); found {
+		return planned, true
+	}
+	return model.Field{Slot: model.Slot{Arg: arg}, File: f.onlyFiles}, true
+}
+
+// isSent is false for a body that was not given, and for null in an encoding that cannot say it.
+func isSent(body *model.Body, given *tree.Node) bool {
+	if given.Is(tree.Null) {
+		return body.Encoding == model.EncodeJSON
+	}
+	return given != nil
+}
+
+func (b *builder) body(given *tree.Node) (media string, content []byte) {
 	plan := b.plan.Body
-	given := givenBody(b.plan, b.args)
-	if given == nil || given.Is(tree.Null) && plan.Encoding != model.EncodeJSON {
-		return
-	}
-	media, body := plan.Media, []byte{}
 	switch {
 	case plan.Encoding == model.EncodeJSON:
-		body = BodyValue(b.plan, b.args).JSON()
+		return plan.Media, withWireNames(plan, given).JSON()
 	case plan.Encoding == model.EncodeJSONLines && given.Is(tree.Array):
-		for _, item := range given.Items {
-			body = append(item.Append(body), '\n')
-		}
-	case plan.Encoding == model.EncodeBinary:
-		body = b.decodeFile(given, plan.Arg)
-	case plan.Encoding == model.EncodeMultipart:
-		media, body = b.multipart(given)
+		return plan.Media, jsonLines(given.Items)
 	case plan.Encoding == model.EncodeForm && given.Is(tree.Object):
-		body = append(body, b.form(given)...)
+		return plan.Media, []byte(form(plan, given))
+	case plan.Encoding == model.EncodeBinary:
+		return plan.Media, b.decodeFile(given, plan.Arg)
+	case plan.Encoding == model.EncodeMultipart:
+		return b.multipart(given)
 	default:
-		body = append(body, text(given)...)
+		return plan.Media, []byte(textOf(given))
 	}
-	b.request.Body = body
-	b.request.Header.Set("Content-Type", media)
 }
 
-func (b *builder) form(given *tree.Node) string {
-	var out []string
-	for _, m := range flatten(given) {
-		field, _ := fieldFor(b.plan.Body, m.Key)
-		if field.Style == "" {
-			usual := formSlot(m.Key, m.Value)
-			field.Style, field.Explode = usual.Style, usual.Explode
+func jsonLines(items []*tree.Node) []byte {
+	lines := []byte{}
+	for _, item := range items {
+		lines = append(item.Append(lines), '\n')
+	}
+	return lines
+}
+
+func form(body *model.Body, given *tree.Node) string {
+	fields := fieldsOf(body)
+	var written []string
+	for _, m := range partsOf(given) {
+		field, _ := fields.find(m.Key)
+		slot := field.Slot
+		if slot.Style == "" {
+			slot = withFormStyle(slot, m.Value)
 		}
-		out = append(out, pairs(field.Slot, m.Value, escapeQuery)...)
+		written = append(written, pairs(slot, m.Value, escapeQuery)...)
 	}
-	return strings.Join(out, "&")
+	return strings.Join(written, "&")
 }
 
-// decodeFile accepts base64 in either alphabet, padded or not.
+// decodeFile accepts base64 in either alphabet, padded or not. The steps lead to the value in the arguments.
 func (b *builder) decodeFile(value *tree.Node, steps ...string) []byte {
 	encoding := base64.RawStdEncoding
 	if strings.ContainsAny(value.Text, "-_") {

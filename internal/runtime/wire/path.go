@@ -1,0 +1,82 @@
+package wire
+
+import (
+	"strings"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/httpsyntax"
+)
+
+const badSegment = `is part of the URL's path, so it must not be empty, "." or ".."`
+
+// valueMark stands before each value until the whole path is known. Escaping keeps it out of everything else.
+const valueMark = "\x00"
+
+func (b *builder) path(template string) string {
+	var filledArgs []string
+	marked := httpsyntax.Fill(template, escapeLiteralPath, func(name string) string {
+		p, declared := b.pathParams.find(name)
+		if !declared {
+			return escapeLiteralPath("{" + name + "}")
+		}
+		filledArgs = append(filledArgs, p.Arg)
+		return valueMark + b.pathValue(p)
+	})
+	if len(b.faults) == 0 {
+		b.checkSegments(marked, filledArgs)
+	}
+	path := strings.ReplaceAll(marked, valueMark, "")
+	if path != "" && !strings.HasPrefix(path, "/") {
+		return "/" + path
+	}
+	return path
+}
+
+// checkSegments refuses a dot segment that no value is on its own, but that
+// values make with each other or with the text beside them. args names the marked values in order.
+func (b *builder) checkSegments(marked string, args []string) {
+	seen := 0
+	for segment := range strings.SplitSeq(marked, "/") {
+		values := strings.Count(segment, valueMark)
+		seen += values
+		if values > 0 && isDotSegment(strings.ReplaceAll(segment, valueMark, "")) {
+			b.refuse(badSegment, args[seen-1])
+			return
+		}
+	}
+}
+
+func (b *builder) pathValue(p model.Param) string {
+	value := b.value(p)
+	if value == nil || len(partsOf(value)) == 0 {
+		b.refuse(badSegment, p.Arg)
+		return ""
+	}
+	keep := ""
+	if p.AllowSlash {
+		keep = "/"
+	}
+	if p.AllowReserved {
+		keep += reservedInSegment
+	}
+	text := expand(p.Slot, value, func(s string) string { return escape(s, keep) })
+	// The value is judged apart from the text, because a style may have put a prefix before it.
+	isBadValue := value.Is(tree.String) && isDotSegment(value.Text)
+	if isBadValue || hasDotSegment(text) {
+		b.refuse(badSegment, p.Arg)
+	}
+	return text
+}
+
+// isDotSegment reports whether a server may drop the segment, or the one before it, and so run another operation.
+func isDotSegment(segment string) bool { return segment == "" || segment == "." || segment == ".." }
+
+func hasDotSegment(path string) bool {
+	for segment := range strings.SplitSeq(path, "/") {
+		if isDotSegment(segment) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,68 @@
+package wire
+
+import (
+	"strings"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/httpsyntax"
+)
+
+// query returns the query string. template is the one that is written into the spec's path key, if any.
+func (b *builder) query(template string) string {
+	written := b.literalPairs(template)
+	for _, p := range b.plan.Params {
+		if p.In != model.InQuery && p.In != model.InQueryString {
+			continue
+		}
+		value := b.value(p)
+		switch {
+		case value == nil:
+		case p.In == model.InQueryString:
+			written = append(written, wholeQuery(p.Slot, value)...)
+		default:
+			written = append(written, pairs(p.Slot, value, escapeQuery)...)
+		}
+	}
+	return strings.Join(written, "&")
+}
+
+// literalPairs returns the pairs of a template such as "type=user&q={q}", less those that a parameter supplies.
+func (b *builder) literalPairs(template string) []string {
+	if template == "" {
+		return nil
+	}
+	queryParams := indexOf(b.plan.Params, nameInQuery)
+	var written []string
+	for pair := range strings.SplitSeq(template, "&") {
+		name, text, _ := strings.Cut(pair, "=")
+		p, declared := queryParams.find(name)
+		isPlaceholder := strings.Contains(text, "{")
+		isSupplied := declared && (isPlaceholder || b.value(p) != nil)
+		if pair != "" && !isSupplied {
+			written = append(written, httpsyntax.Fill(pair, escapeLiteralQuery, b.queryVariable))
+		}
+	}
+	return written
+}
+
+// queryVariable fills a {name} in a query, which specs declare as a parameter of the path.
+func (b *builder) queryVariable(name string) string {
+	p, declared := b.pathParams.find(name)
+	if !declared || b.value(p) == nil {
+		return ""
+	}
+	return expand(p.Slot, b.value(p), escapeQuery)
+}
+
+// wholeQuery writes the one value that OpenAPI 3.2 lets stand for a whole query string.
+func wholeQuery(slot model.Slot, value *tree.Node) []string {
+	switch {
+	case slot.Style == model.StyleJSON:
+		return []string{escapeQuery(value.String())}
+	case value.Is(tree.Object):
+		return pairs(model.Slot{Explode: true}, value, escapeQuery)
+	default:
+		return []string{escapeQuery(textOf(value))}
+	}
+}

@@ -10,188 +10,275 @@ import (
 	"github.com/toolc/toolc/internal/text/words"
 )
 
-// OpenAI's limits on one strict schema.
+// strictMode describes how a provider holds a model to a schema.
+type strictMode struct {
+	// keepsRefs is false if every definition has to be written out, which rules out recursion.
+	keepsRefs bool
+	// requiresEveryProperty is set if an optional property has to become one that may be null.
+	requiresEveryProperty bool
+	// allowsKeyword accepts the keywords that the mode has beyond those of every mode.
+	allowsKeyword func(keyword string, value *tree.Node) bool
+	// requestLimit is nil if the strict tools of one request are not limited together.
+	requestLimit *usage
+}
+
+// obstacle is why a tool cannot be strict, in the words of a warning.
+type obstacle string
+
 const (
-	mostProperties   = 5000
-	mostLevels       = 10
-	mostEnumValues   = 1000
-	mostCharacters   = 120_000
-	longEnum         = 250
-	mostInLongEnum   = 15_000
-	tooLargeToStrict = "the schema passes the provider's limits on size or depth"
+	noObstacle    obstacle = ""
+	tooLarge      obstacle = "the schema passes the provider's limits on size or depth"
+	untyped       obstacle = "a value may be of any type"
+	tuple         obstacle = "an array is a tuple"
+	enumOfObjects obstacle = "an enum lists objects or arrays"
+	freeForm      obstacle = "an object is free-form"
+	ambiguousNull obstacle = `null would mean both "not given" and "erase this" for an optional, nullable field`
 )
 
-// usage counts what providers limit in strict schemas.
-type usage struct {
-	tools, optional, unions, properties, enumValues, characters int
+// These are OpenAI's limits on one strict schema, and they serve for every mode.
+const (
+	mostProperties = 5000
+	mostLevels     = 10
+	mostEnumValues = 1000
+	mostCharacters = 120_000
+	// An enum of more than longEnum values may have mostInLongEnum characters.
+	longEnum       = 250
+	mostInLongEnum = 15_000
+)
+
+// mostSteps ends the conversion of a schema that grows without end as it is written out.
+const mostSteps = 4 * mostProperties
+
+// convert rewrites a tool's plain schema for strict mode, or says why it cannot be.
+func (m *strictMode) convert(t *model.Tool, plain *tree.Node) (strict *tree.Node, used usage, refused obstacle) {
+	c := strictConverter{
+		mode:        m,
+		tool:        t,
+		defs:        schema.DefsOf(plain),
+		definitions: tree.NewObject(),
+		defined:     map[string]bool{},
+		used:        usage{tools: 1},
+	}
+	strict = c.convert(plain.Without("$defs"), 1)
+	if len(c.definitions.Members) > 0 {
+		strict.Add("$defs", c.definitions)
+	}
+	if c.properties > mostProperties || c.enumValues > mostEnumValues || c.characters > mostCharacters {
+		c.refuse(tooLarge)
+	}
+	return strict, c.used, c.refused
 }
 
-func (u usage) plus(other usage) usage {
-	return usage{tools: u.tools + 1, optional: u.optional + other.optional, unions: u.unions + other.unions}
+// strictConverter converts the schema of one tool. Once it has refused, its output means nothing.
+type strictConverter struct {
+	mode *strictMode
+	tool *model.Tool
+	defs *schema.Defs
+	// definitions holds the converted ones, and defined their names.
+	definitions *tree.Node
+	defined     map[string]bool
+	// params holds the arguments that travel outside the body, once they are needed.
+	params map[string]bool
+
+	used                                      usage
+	steps, properties, enumValues, characters int
+	refused                                   obstacle
 }
 
-func (u usage) fitsAnthropic() bool { return u.tools <= 20 && u.optional <= 24 && u.unions <= 16 }
-
-// strictener rewrites a schema for strict mode, or finds the reason why it cannot be.
-type strictener struct {
-	dialect   Format
-	tool      *model.Tool
-	defs      *schema.Defs
-	converted *tree.Node
-	usage
-	steps  int
-	reason string
-}
-
-func (s *strictener) refuse(reason string) *tree.Node {
-	if s.reason == "" {
-		s.reason = reason
+// refuse keeps the first obstacle, and returns a schema to go on with.
+func (c *strictConverter) refuse(reason obstacle) *tree.Node {
+	if c.refused == noObstacle {
+		c.refused = reason
 	}
 	return tree.NewObject()
 }
 
-func (s *strictener) root(plain *tree.Node) *tree.Node {
-	out := s.convert(plain.Without("$defs"), 1)
-	if len(s.converted.Members) > 0 {
-		out.Add("$defs", s.converted)
+// convert is given the level of nesting, which is 1 at the root.
+func (c *strictConverter) convert(s *tree.Node, level int) *tree.Node {
+	c.steps++
+	if c.refused != noObstacle || level > mostLevels || c.steps > mostSteps {
+		return c.refuse(tooLarge)
 	}
-	if s.properties > mostProperties || s.enumValues > mostEnumValues || s.characters > mostCharacters {
-		s.refuse(tooLargeToStrict)
-	}
-	return out
-}
-
-func (s *strictener) convert(source *tree.Node, level int) *tree.Node {
-	if s.steps++; s.reason != "" || level > mostLevels || s.steps > 4*mostProperties {
-		return s.refuse(tooLargeToStrict)
-	}
-	types, flat := s.defs.Types(source), s.defs.Flatten(source)
+	types := c.defs.Types(s)
 	if types == schema.AnyType || types == 0 {
-		return s.refuse("a value may be of any type")
+		return c.refuse(untyped)
+	}
+	if c.mode.keepsRefs && s.Has("$ref") && schema.OnlyAnnotates(s, "$ref") {
+		return c.ref(s, level)
 	}
 	var out *tree.Node
-	if name := schema.RefName(source); name != "" && schema.OnlyAnnotates(source, "$ref") && s.dialect.api != anthropic {
-		if !s.converted.Has(name) {
-			s.characters += len(name)
-			s.converted.Add(name, tree.NewObject())
-			definition := s.convert(s.defs.Get(name), level)
-			s.converted.Set(name, definition)
-		}
-		if out = schema.Ref(name); source.Has("description") {
-			out = tree.NewObject().Add("description", source.Get("description")).Add("anyOf", tree.NewArray(out))
-		}
-		return out
-	}
-	if alternatives := s.defs.Alternatives(source); len(alternatives) > 1 {
-		out = s.union(flat, alternatives, level)
+	if alternatives := c.defs.Alternatives(s); len(alternatives) > 1 {
+		out = c.union(c.defs.Flatten(s), alternatives, level)
 	} else {
-		out = s.single(alternatives[0], types, level)
+		out = c.single(alternatives[0], types&^schema.Null, level)
 	}
 	if types.Has(schema.Null) {
 		out = schema.OrNull(out)
 	}
 	if out.Has("anyOf") || out.Get("type").Is(tree.Array) {
-		s.unions++
+		c.used.unions++
 	}
 	return out
 }
 
-func (s *strictener) union(flat *tree.Node, alternatives []*tree.Node, level int) *tree.Node {
+func (c *strictConverter) ref(s *tree.Node, level int) *tree.Node {
+	name := schema.RefName(s)
+	if !c.defined[name] {
+		c.define(name, level)
+	}
+	if !s.Has("description") {
+		return schema.Ref(name)
+	}
+	// Nothing may stand beside a $ref, so a description needs a union of one.
+	return anyOf(s.Get("description"), []*tree.Node{schema.Ref(name)})
+}
+
+// define takes the definition's place before it converts it, since it may refer to itself.
+func (c *strictConverter) define(name string, level int) {
+	c.defined[name] = true
+	c.characters += len(name)
+	place := len(c.definitions.Members)
+	c.definitions.Add(name, tree.NewObject())
+	converted := c.convert(c.defs.Get(name), level)
+	c.definitions.Members[place].Value = converted
+}
+
+func anyOf(description *tree.Node, branches []*tree.Node) *tree.Node {
+	return tree.NewObject().Add("description", description).Add("anyOf", tree.NewArray(branches...))
+}
+
+func (c *strictConverter) union(flat *tree.Node, alternatives []*tree.Node, level int) *tree.Node {
 	// Branches that stand alone stay as they are, so that a recursive one remains a $ref.
 	if schema.OnlyAnnotates(flat, "anyOf", "oneOf") {
 		alternatives = schema.Branches(flat)
 	}
-	branches := tree.NewArray()
+	description := flat.Get("description")
+	var branches []*tree.Node
+	var seen schema.ValueSet
 	for _, alternative := range alternatives {
-		if alternative.Get("description") == flat.Get("description") {
+		if alternative.Get("description") == description {
 			alternative = alternative.Without("description")
 		}
-		if branch := s.convert(alternative, level); !tree.Contains(branches.Items, branch) {
-			branches.Items = append(branches.Items, branch)
+		if branch := c.convert(alternative, level); seen.Add(branch) {
+			branches = append(branches, branch)
 		}
 	}
-	return tree.NewObject().Add("description", flat.Get("description")).Add("anyOf", branches)
+	return anyOf(description, branches)
 }
 
-func (s *strictener) single(flat *tree.Node, types schema.TypeSet, level int) *tree.Node {
+// single converts a schema that is no union. types does not include null.
+func (c *strictConverter) single(flat *tree.Node, types schema.TypeSet, level int) *tree.Node {
 	if flat.Has("prefixItems") {
-		return s.refuse("an array is a tuple")
+		return c.refuse(tuple)
 	}
-	if types &^= schema.Null; types == 0 {
+	if types == 0 {
 		return schema.OfType("null")
 	}
-	out := keepOnly(constAsEnum(flat).Without("required", "dependentRequired"), s.allows).Set("type", types.Keyword())
-	size := 0
-	for _, value := range out.Get("enum").List() {
-		if size += len(value.Text); !value.IsScalar() && !value.Is(tree.Null) {
-			return s.refuse("an enum lists objects or arrays")
-		}
-	}
-	listed := len(out.Get("enum").List())
-	if s.enumValues, s.characters = s.enumValues+listed, s.characters+size; listed > longEnum && size > mostInLongEnum {
-		return s.refuse(tooLargeToStrict)
-	}
+	constraints := constAsEnum(flat).Without("required", "dependentRequired")
+	out := keepOnly(constraints, c.mode.allows).Set("type", types.Keyword())
+	c.countEnum(out.Get("enum").List())
 	if types.Has(schema.Array) {
-		out.Add("items", s.convert(flat.Get("items"), level+1))
+		out.Add("items", c.convert(flat.Get("items"), level+1))
 	}
 	if types.Has(schema.Object) {
-		s.object(out, flat, level)
+		c.addProperties(out, flat, level)
 	}
 	return out
 }
 
-func (s *strictener) object(out, flat *tree.Node, level int) {
-	declared := flat.Get("properties")
-	if schema.IsOpen(flat) || len(declared.Entries()) == 0 && !schema.IsClosed(flat) ||
-		slices.ContainsFunc(flat.Get("required").Strings(), func(name string) bool { return !declared.Has(name) }) {
-		s.refuse("an object is free-form")
+func (c *strictConverter) countEnum(values []*tree.Node) {
+	characters := 0
+	for _, value := range values {
+		if value.Is(tree.Array) || value.Is(tree.Object) {
+			c.refuse(enumOfObjects)
+		}
+		characters += len(value.Text)
+	}
+	if len(values) > longEnum && characters > mostInLongEnum {
+		c.refuse(tooLarge)
+	}
+	c.enumValues += len(values)
+	c.characters += characters
+}
+
+// addProperties completes out as an object that has flat's properties and no others.
+func (c *strictConverter) addProperties(out, flat *tree.Node, level int) {
+	if isFreeForm(flat) {
+		c.refuse(freeForm)
 		return
 	}
-	properties, required := tree.NewObject(), tree.NewArray()
-	for _, m := range declared.Entries() {
+	required := schema.Required(flat)
+	properties := tree.NewObject()
+	var nowRequired []string
+	for _, m := range flat.Get("properties").Entries() {
 		if m.Value.IsFalse() {
 			continue
 		}
-		s.properties, s.characters = s.properties+1, s.characters+len(m.Key)
-		property, optional := s.convert(m.Value, level+1), !schema.Requires(flat, m.Key)
-		if optional && s.dialect.api == anthropic {
-			s.optional++
-			properties.Add(m.Key, property)
-			continue
-		}
-		// For a parameter, null sends nothing, so it can stand for "not given".
-		if optional && s.defs.Types(m.Value).Has(schema.Null) && (level > 1 || !s.tool.HTTP.HasParam(m.Key)) {
-			s.refuse(`null would mean both "not given" and "erase this" for an optional, nullable field`)
-		}
-		if optional {
+		c.properties++
+		c.characters += len(m.Key)
+		property := c.convert(m.Value, level+1)
+		switch {
+		case required.Has(m.Key):
+			nowRequired = append(nowRequired, m.Key)
+		case c.mode.requiresEveryProperty:
+			c.checkNullIsFree(m, level)
 			property = schema.OrNull(property)
+			nowRequired = append(nowRequired, m.Key)
+		default:
+			c.used.optional++
 		}
 		properties.Add(m.Key, property)
-		required.Items = append(required.Items, tree.NewString(m.Key))
 	}
-	out.Add("properties", properties).Add("required", required).Add("additionalProperties", tree.NewBool(false))
+	out.Add("properties", properties)
+	out.Add("required", tree.NewStrings(nowRequired))
+	out.Add("additionalProperties", tree.NewBool(false))
+}
+
+// isFreeForm reports whether an object is meant to have properties that it does not list.
+func isFreeForm(flat *tree.Node) bool {
+	listsNone := len(flat.Get("properties").Entries()) == 0
+	if schema.IsOpen(flat) || listsNone && !schema.IsClosed(flat) {
+		return true
+	}
+	listed := schema.Properties(flat)
+	return slices.ContainsFunc(flat.Get("required").Strings(), func(name string) bool { return !listed.Has(name) })
+}
+
+// checkNullIsFree refuses an optional property for which null already means something.
+func (c *strictConverter) checkNullIsFree(property tree.Member, level int) {
+	if !c.defs.Types(property.Value).Has(schema.Null) {
+		return
+	}
+	// For a parameter, null sends nothing, so it can stand for "not given".
+	if level > 1 || !c.isParam(property.Key) {
+		c.refuse(ambiguousNull)
+	}
+}
+
+func (c *strictConverter) isParam(argument string) bool {
+	if c.params == nil {
+		c.params = map[string]bool{}
+		for _, p := range c.tool.Plan().Params {
+			c.params[p.Arg] = true
+		}
+	}
+	return c.params[argument]
 }
 
 var strictFormats = words.Set("date-time time date duration email hostname ipv4 ipv6 uuid")
 
-// intricate finds what constrained decoding does not support in a pattern.
+// intricate finds what constrained decoding does not support in a pattern:
+// lookaround, backreferences, word boundaries, Unicode properties and counts of 100 or more.
 var intricate = regexp.MustCompile(`\(\?<?[=!]|\\[1-9bBkpP]|\{\d*,?\d{3,}`)
 
-func (s *strictener) allows(keyword string, value *tree.Node) bool {
-	forAnthropic := s.dialect.api == anthropic
+func (m *strictMode) allows(keyword string, value *tree.Node) bool {
 	switch keyword {
 	case "type", "description", "enum":
 		return true
-	case "format":
-		return strictFormats[value.Text] || forAnthropic && value.Text == "uri"
 	case "pattern":
 		return !intricate.MatchString(value.Text)
-	case "default":
-		return forAnthropic
-	case "minItems":
-		return !forAnthropic || value.Text == "0" || value.Text == "1"
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxItems":
-		return !forAnthropic
+	case "format":
+		return strictFormats[value.Text] || m.allowsKeyword(keyword, value)
 	}
-	return false
+	return m.allowsKeyword(keyword, value)
 }

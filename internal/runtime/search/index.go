@@ -10,10 +10,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/json/schema"
-	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // BM25's usual constants.
@@ -22,29 +22,19 @@ const (
 	lengthEffect = 0.75
 )
 
-// The parts of a tool, weighted by how surely they say what it is for.
-const (
-	fieldName = iota
-	fieldTitle
-	fieldDescription
-	fieldAnswer
-	fieldArguments
-	fieldCount
-)
-
-var fieldWeights = [fieldCount]float64{fieldName: 1, fieldTitle: 1, fieldDescription: 1, fieldAnswer: 0.5, fieldArguments: 0.25}
-
 // mostQueryBytes bounds the work that one query can cause.
 const mostQueryBytes = 4000
 
 // Index is a catalog prepared for searching. It is safe for concurrent use.
+// Inside it, a tool is known by its position in tools.
 type Index struct {
-	tools    []*model.Tool
+	tools []*model.Tool
+	// postings lists, for each term, the tools that have it.
 	postings map[string][]posting
 	// needs lists, for each tool, the ids that it cannot be called without.
-	needs [][]*need
-	// finds is set for the tools that look things up by free text.
-	finds []bool
+	needs [][]need
+	// findsByText is set for the tools that look things up by free text.
+	findsByText []bool
 }
 
 type posting struct {
@@ -62,116 +52,111 @@ type Hit struct {
 
 // New indexes tools.
 func New(tools []*model.Tool) *Index {
-	x := &Index{tools: tools, postings: map[string][]posting{}}
-	fields := make([][fieldCount][]string, len(tools))
-	var total [fieldCount]float64
-	for i, t := range tools {
-		fields[i] = fieldsOf(t)
-		for f, words := range fields[i] {
-			total[f] += float64(len(words))
-		}
-	}
-	for i := range tools {
-		frequency := map[string]float64{}
-		for f, words := range fields[i] {
-			for _, term := range words {
-				frequency[term] += fieldWeights[f] / (1 - lengthEffect + lengthEffect*float64(len(words)*len(tools))/total[f])
-			}
-		}
-		for term, f := range frequency {
-			x.postings[term] = append(x.postings[term], posting{i, f / (saturation + f)})
-		}
-	}
+	x := &Index{tools: tools, postings: postingsOf(tools)}
 	x.link()
 	return x
 }
 
-func fieldsOf(t *model.Tool) (fields [fieldCount][]string) {
-	name := t.Name
-	if t.HTTP != nil {
-		name += " " + t.HTTP.Path
-	}
-	fields[fieldName], fields[fieldTitle] = distinct(terms(name)), distinct(terms(t.Title))
-	fields[fieldDescription] = terms(t.Description + " " + strings.Join(slices.Concat(t.Tags, t.Listing.Keywords), " "))
-	var arguments []string
-	for _, m := range t.Input.Get("properties").Entries() {
-		arguments = append(arguments, m.Key)
-		flat := t.Catalog.Defs.Flatten(m.Value)
-		if values := cmp.Or(flat.Get("enum"), flat.At("items", "enum")).Strings(); len(values) <= 20 {
-			arguments = append(arguments, values...)
+func postingsOf(tools []*model.Tool) map[string][]posting {
+	documents := make([]document, len(tools))
+	var totalLength [fieldCount]float64
+	for i, t := range tools {
+		documents[i] = documentOf(t)
+		for field, terms := range documents[i] {
+			totalLength[field] += float64(len(terms))
 		}
 	}
-	fields[fieldArguments] = distinct(terms(strings.Join(arguments, " ")))
-	var answer []string
-	for _, r := range records(t) {
-		answer = append(answer, r.flat.Get("properties").Keys()...)
-	}
-	fields[fieldAnswer] = distinct(terms(strings.Join(answer, " ")))
-	return fields
-}
-
-func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
-
-// record is an object in a tool's answer: the answer itself, or an item of a list near its top.
-type record struct {
-	flat *tree.Node
-	// names are the property and the definition that it stands under.
-	names  string
-	listed bool
-}
-
-func records(t *model.Tool) []record {
-	defs := t.Catalog.Defs
-	var out []record
-	var visit func(s *tree.Node, name string, listed bool, depth int)
-	visit = func(s *tree.Node, name string, listed bool, depth int) {
-		flat := defs.Alternatives(s)[0]
-		if items := flat.Get("items"); items != nil && !listed {
-			visit(items, name, true, depth)
-			return
-		}
-		if listed || depth == 0 {
-			out = append(out, record{flat, name + " " + schema.RefName(s), listed})
-		}
-		// Below the top, only a wrapper around a page of results is looked into.
-		if !listed && depth < 2 && !flat.Get("properties").Has("id") || depth == 0 && !listed {
-			for _, m := range flat.Get("properties").Entries() {
-				visit(m.Value, name+" "+m.Key, false, depth+1)
+	postings := map[string][]posting{}
+	for i, d := range documents {
+		frequencies := map[string]float64{}
+		for field, terms := range d {
+			// A term counts for less in a field that is longer than that field's average.
+			lengthPenalty := lengthEffect * float64(len(terms)) * float64(len(tools)) / totalLength[field]
+			for _, term := range terms {
+				frequencies[term] += fieldWeights[field] / (1 - lengthEffect + lengthPenalty)
 			}
 		}
+		for term, frequency := range frequencies {
+			postings[term] = append(postings[term], posting{tool: i, weight: frequency / (saturation + frequency)})
+		}
 	}
-	if t.Output != nil {
-		visit(t.Output, "", false, 0)
-	}
-	return out
+	return postings
 }
 
 // Search returns up to limit hits, best first.
 func (x *Index) Search(query string, limit int) []Hit {
 	query = query[:min(len(query), mostQueryBytes)]
+	scores := x.score(query)
+	namesAThing := x.namesAThing(query)
+	if namesAThing {
+		x.favourSpecific(scores)
+	}
+	x.favourExactName(scores, strings.TrimSpace(query))
+	supplies := x.raiseSuppliers(scores, namesAThing)
+
+	ranked := ranking(scores)
+	hits := make([]Hit, max(0, min(limit, len(ranked))))
+	for i := range hits {
+		hits[i] = Hit{Tool: x.tools[ranked[i]], Supplies: supplies[ranked[i]]}
+	}
+	return hits
+}
+
+// score returns each tool's BM25F score.
+func (x *Index) score(query string) []float64 {
 	scores := make([]float64, len(x.tools))
 	for _, term := range distinct(terms(query)) {
 		postings := x.postings[term]
-		n := float64(len(postings))
-		rarity := math.Log(1 + (float64(len(x.tools))-n+0.5)/(n+0.5))
+		with := float64(len(postings))
+		without := float64(len(x.tools)) - with
+		rarity := math.Log(1 + (without+0.5)/(with+0.5))
 		for _, p := range postings {
 			scores[p.tool] += rarity * p.weight
 		}
 	}
-	named := x.namesAThing(query)
-	if named {
-		x.favourSpecific(scores)
+	return scores
+}
+
+// namesAThing reports whether a query seems to name something in the API's
+// data: it has a word that the catalog lacks, capitalised in mid-sentence or in quotes.
+func (x *Index) namesAThing(query string) bool {
+	isUnknown := func(term string) bool { return x.postings[term] == nil }
+	for i, word := range strings.Fields(query) {
+		first, _ := utf8.DecodeRuneInString(word)
+		isCapitalised := i > 0 && unicode.IsUpper(first)
+		isQuoted := strings.ContainsRune(`"'“‘`, first)
+		if (isCapitalised || isQuoted) && slices.ContainsFunc(terms(word), isUnknown) {
+			return true
+		}
 	}
-	if i := slices.IndexFunc(x.tools, func(t *model.Tool) bool { return strings.EqualFold(t.Name, strings.TrimSpace(query)) }); i >= 0 {
-		scores[i] = 2*slices.Max(scores) + 1
+	return false
+}
+
+// favourSpecific serves a query that names a thing. A tool that reads, and takes
+// neither an id nor text, cannot be asked about it; one that finds by text always can.
+func (x *Index) favourSpecific(scores []float64) {
+	best := 1.0
+	for _, score := range scores {
+		best = max(best, score)
 	}
-	supplies := x.addSuppliers(scores, named)
-	ranked := ranking(scores)
-	hits := make([]Hit, max(0, min(limit, len(ranked))))
-	for i := range hits {
-		hits[i] = Hit{x.tools[ranked[i]], supplies[ranked[i]]}
+	for i, t := range x.tools {
+		switch {
+		case x.findsByText[i]:
+			scores[i] += best / 4
+		case x.needs[i] == nil && t.IsUpstream() && t.ReadOnly():
+			scores[i] /= 2
+		}
 	}
-	return hits
+}
+
+// favourExactName puts a tool first if the query is its name.
+func (x *Index) favourExactName(scores []float64, query string) {
+	for i, t := range x.tools {
+		if strings.EqualFold(t.Name, query) {
+			scores[i] = 2*slices.Max(scores) + 1
+			return
+		}
+	}
 }
 
 // ranking returns the tools that scored, best first and otherwise in the catalog's order.

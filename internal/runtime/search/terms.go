@@ -1,15 +1,18 @@
 package search
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/text/words"
 )
 
 // stopWords is English grammar, not any API's vocabulary.
-var stopWords = words.Set(`a about all also am an and any are as at be been but by can could did do does for from had has have he her him
-	his how i if in into is it its just me more most my of on or our please s she should so some such t than that the their them then there
-	these they this those to us was we were what when where which who whom whose why will with would you your`)
+var stopWords = words.Set(`
+	a about all also am an and any are as at be been but by can could did do does for from had has have he her him
+	his how i if in into is it its just me more most my of on or our please s she should so some such t than that
+	the their them then there these they this those to us was we were what when where which who whom whose why
+	will with would you your`)
 
 // terms returns the stems of the words that carry meaning.
 func terms(text string) []string {
@@ -22,19 +25,44 @@ func terms(text string) []string {
 	return out
 }
 
+func distinct(terms []string) []string { return slices.Compact(slices.Sorted(slices.Values(terms))) }
+
+// endings lists what stem strips, each with the shortest root that it may leave, so that "station" stays.
+var endings = []struct {
+	suffix       string
+	shortestRoot int
+}{
+	{suffix: "ation", shortestRoot: 5},
+	{suffix: "ing", shortestRoot: 3},
+	{suffix: "ion", shortestRoot: 5},
+	{suffix: "ed", shortestRoot: 3},
+	{suffix: "e", shortestRoot: 3},
+}
+
 // stem strips the common English endings, so that "recommend",
 // "recommended" and "recommendations" meet.
 func stem(word string) string {
 	word = words.Singular(word)
-	for _, suffix := range []string{"ation", "ing", "ion", "ed", "e"} {
-		root, found := strings.CutSuffix(word, suffix)
-		if !found || len(root) < 3 || len(root) < 5 && strings.HasSuffix(suffix, "ion") {
+	for _, ending := range endings {
+		root, found := strings.CutSuffix(word, ending.suffix)
+		if !found || len(root) < ending.shortestRoot {
 			continue
 		}
-		if last := len(root) - 1; last > 2 && suffix != "e" && root[last] == root[last-1] && !strings.ContainsRune("lsz", rune(root[last])) {
-			root = root[:last] // starred, star
+		if ending.suffix == "e" {
+			return root
 		}
-		return root
+		return undoubled(root)
 	}
 	return word
+}
+
+// undoubled removes the letter that an ending doubled, as in "starred". Words such as "add" and "call" have their own.
+func undoubled(root string) string {
+	last := len(root) - 1
+	isDoubled := root[last] == root[last-1]
+	isPartOfWord := len(root) <= len("add") || strings.ContainsRune("lsz", rune(root[last]))
+	if isDoubled && !isPartOfWord {
+		return root[:last]
+	}
+	return root
 }

@@ -1,51 +1,30 @@
 package contract
 
 import (
-	"embed"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/text/charset"
 )
 
-//go:embed schemas/*.json
-var schemaFiles embed.FS
-
-// Validator returns the validator for one of the contract's schemas, such as "run-request".
-func Validator(name string) *validate.Validator {
-	documents, id := map[string]*tree.Node{}, ""
-	files, _ := schemaFiles.ReadDir("schemas")
-	for _, file := range files {
-		text, _ := schemaFiles.ReadFile("schemas/" + file.Name())
-		document := tree.MustParse(string(text))
-		if documents[document.Get("$id").Text] = document; file.Name() == name+".v1.json" {
-			id = document.Get("$id").Text
-		}
-	}
-	return validate.MustCompileDocuments(id, documents)
-}
-
-var (
-	listValidator = sync.OnceValue(func() *validate.Validator { return Validator("tool-list") })
-	toolValidator = sync.OnceValue(func() *validate.Validator { return Validator("tool") })
-)
+// deepestList bounds the nesting of a file from elsewhere, since validation recurses.
+const deepestList = 256
 
 // CheckFile is CheckList for the bytes of a file.
 func CheckFile(data []byte) []validate.Fault {
+	var c checker
+	onDuplicate := func(key string, at tree.Pos) {
+		c.add("", "the key %q is repeated at line %d, column %d", key, at.Line, at.Column)
+	}
 	text, _ := charset.Decode(data)
-	var faults []validate.Fault
-	list, err := tree.Parse(text, tree.ParseOptions{MaxDepth: 256, OnDuplicate: func(key string, at tree.Pos) {
-		faults = append(faults, validate.Fault{Message: fmt.Sprintf("the key %q is repeated at line %d, column %d", key, at.Line, at.Column)})
-	}})
+	list, err := tree.Parse(text, tree.ParseOptions{MaxDepth: deepestList, OnDuplicate: onDuplicate})
 	if err != nil {
 		return []validate.Fault{{Message: "is not valid JSON: " + err.Error()}}
 	}
-	return append(faults, CheckList(list)...)
+	return append(c.faults, CheckList(list)...)
 }
 
 // CheckList checks a tool list against the contract's schemas and its further rules.
@@ -53,84 +32,118 @@ func CheckList(list *tree.Node) []validate.Fault {
 	if faults := validate.AbsurdNumbers(list); faults != nil {
 		return faults
 	}
-	faults := listValidator().Check(list)
-	add := func(path, format string, args ...any) {
-		faults = append(faults, validate.Fault{Path: path, Message: fmt.Sprintf(format, args...)})
-	}
+	c := checker{faults: listValidator().Check(list)}
 	tools := list.Get("tools").List()
-	if count := list.Get("count"); count.IsInteger() && !tree.Equal(count, tree.NewInt(len(tools))) {
-		add("/count", "must be %d, the number of tools, got %s", len(tools), count)
-	}
-	first, members := map[string]int{}, map[string]int{}
+	c.checkCount("/count", list.Get("count"), len(tools), "the number of tools")
+	c.checkIDs(tools)
 	for i, tool := range tools {
-		at, id := "/tools/"+strconv.Itoa(i), tool.Get("id").Str()
-		if earlier, seen := first[id]; seen && id != "" {
-			add(at+"/id", "repeats the id of /tools/%d", earlier)
-		} else {
-			first[id] = i
-		}
-		members[tool.Get("family").Str()]++
-		for _, fault := range furtherRules(tool) {
-			add(at+fault.Path, "%s", fault.Message)
-		}
+		c.checkTool("/tools/"+strconv.Itoa(i), tool)
 	}
 	if families := list.Get("families"); families.Is(tree.Array) {
-		listed := map[string]bool{}
-		for i, family := range families.Items {
-			at, id := "/families/"+strconv.Itoa(i), family.Get("id").Str()
-			if count := family.Get("count"); listed[id] {
-				add(at+"/id", "repeats an earlier family")
-			} else if count.IsInteger() && !tree.Equal(count, tree.NewInt(members[id])) {
-				add(at+"/count", "must be %d, the number of tools in the family, got %s", members[id], count)
-			}
-			listed[id] = true
-		}
-		for id := range members {
-			if !listed[id] && id != "" {
-				add("/families", "must list the family %q, which has tools", id)
-			}
-		}
+		c.checkFamilies(families.Items, tools)
 	}
-	return validate.Sort(faults)
+	return validate.Sort(c.faults)
 }
 
 // CheckTool checks one descriptor.
 func CheckTool(tool *tree.Node) []validate.Fault {
-	return validate.Sort(slices.Concat(toolValidator().Check(tool), furtherRules(tool)))
+	c := checker{faults: toolValidator().Check(tool)}
+	c.checkTool("", tool)
+	return validate.Sort(c.faults)
 }
 
-func furtherRules(tool *tree.Node) (faults []validate.Fault) {
-	add := func(path, format string, args ...any) {
-		faults = append(faults, validate.Fault{Path: path, Message: fmt.Sprintf(format, args...)})
+// checker applies the rules that the contract's schemas cannot state. It passes
+// over a value of the wrong type, which the schemas have reported already.
+type checker struct {
+	faults []validate.Fault
+}
+
+func (c *checker) add(path, format string, args ...any) {
+	c.faults = append(c.faults, validate.Fault{Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) checkCount(path string, count *tree.Node, want int, meaning string) {
+	if count.IsInteger() && !tree.Equal(count, tree.NewInt(want)) {
+		c.add(path, "must be %d, %s, got %s", want, meaning, count)
 	}
-	own := ToolsPath + "/" + tool.Get("id").Str()
-	if path := tool.At("run", "path"); path.Is(tree.String) && path.Text != own+"/run" {
-		add("/run/path", "must be %q, with the tool's own id", own+"/run")
+}
+
+func (c *checker) checkIDs(tools []*tree.Node) {
+	firstWithID := map[string]int{}
+	for i, tool := range tools {
+		id := tool.Get("id").Str()
+		first, repeated := firstWithID[id]
+		if repeated && id != "" {
+			c.add(fmt.Sprintf("/tools/%d/id", i), "repeats the id of /tools/%d", first)
+			continue
+		}
+		firstWithID[id] = i
 	}
-	for name, pointer := range map[string]string{"input": "/input/$ref", "output": "/output/schema/$ref"} {
-		if ref, want := tool.At(tree.Steps(pointer)...), own+"/schema#/$defs/"+name; ref.Is(tree.String) && !strings.HasPrefix(ref.Text, "#") && !strings.HasSuffix(ref.Text, want) {
-			add(pointer, "must end in %q, with the tool's own id", want)
+}
+
+func (c *checker) checkFamilies(families, tools []*tree.Node) {
+	sizes := map[string]int{}
+	for _, tool := range tools {
+		sizes[tool.Get("family").Str()]++
+	}
+	listed := map[string]bool{}
+	for i, family := range families {
+		at, id := "/families/"+strconv.Itoa(i), family.Get("id").Str()
+		if listed[id] {
+			c.add(at+"/id", "repeats an earlier family")
+			continue
+		}
+		listed[id] = true
+		c.checkCount(at+"/count", family.Get("count"), sizes[id], "the number of tools in the family")
+	}
+	for id := range sizes {
+		if id != "" && !listed[id] {
+			c.add("/families", "must list the family %q, which has tools", id)
 		}
 	}
-	if least, most := tool.At("files", "min").Rat(), tool.At("files", "max").Rat(); least != nil && most != nil && least.Cmp(most) > 0 {
-		add("/files/min", "must not be above files.max")
+}
+
+// checkTool is given the pointer to the descriptor.
+func (c *checker) checkTool(at string, tool *tree.Node) {
+	ownPath := ToolsPath + "/" + tool.Get("id").Str()
+	if path := tool.At("run", "path"); path.Is(tree.String) && path.Text != ownPath+"/run" {
+		c.add(at+"/run/path", "must be %q, with the tool's own id", ownPath+"/run")
+	}
+	c.checkRef(at+"/input", tool.Get("input"), ownPath+"/schema#/$defs/input")
+	c.checkRef(at+"/output/schema", tool.At("output", "schema"), ownPath+"/schema#/$defs/output")
+
+	least, most := tool.At("files", "min").Rat(), tool.At("files", "max").Rat()
+	if least != nil && most != nil && least.Cmp(most) > 0 {
+		c.add(at+"/files/min", "must not be above files.max")
 	}
 	// A schema behind a $ref is not fetched, so its examples can be checked only where it is made.
-	input := tool.Get("input")
-	if !input.Has("type") {
-		return faults
+	if input := tool.Get("input"); input.Has("type") {
+		c.checkExamples(at, input, tool.Get("examples").List())
 	}
-	v, err := validate.CompileForeign(input)
+}
+
+func (c *checker) checkRef(at string, s *tree.Node, ending string) {
+	ref := s.Get("$ref")
+	leadsElsewhere := ref.Is(tree.String) && !strings.HasPrefix(ref.Text, "#")
+	if leadsElsewhere && !strings.HasSuffix(ref.Text, ending) {
+		c.add(at+"/$ref", "must end in %q, with the tool's own id", ending)
+	}
+}
+
+func (c *checker) checkExamples(at string, input *tree.Node, examples []*tree.Node) {
+	validator, err := validate.CompileForeign(input)
 	if err != nil {
-		add("/input", "is not a schema that compiles: %s", strings.Join(strings.Fields(err.Error()), " "))
-		return faults
+		oneLine := strings.Join(strings.Fields(err.Error()), " ")
+		c.add(at+"/input", "is not a schema that compiles: %s", oneLine)
+		return
 	}
-	for i, example := range tool.Get("examples").List() {
-		if given := example.Get("input"); given != nil {
-			for _, fault := range v.Check(given) {
-				add("/examples/"+strconv.Itoa(i)+"/input"+fault.Path, "%s", fault.Message)
-			}
+	for i, example := range examples {
+		given := example.Get("input")
+		if given == nil {
+			continue
+		}
+		for _, fault := range validator.Check(given) {
+			c.add(fmt.Sprintf("%s/examples/%d/input%s", at, i, fault.Path), "%s", fault.Message)
 		}
 	}
-	return faults
 }

@@ -4,7 +4,9 @@ package contract
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
+	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
@@ -13,13 +15,15 @@ import (
 )
 
 const (
-	// DefaultBase stands for the registry's URL where none is known, and under docs wherever it is not https.
+	// DefaultBase stands for the registry's URL where none is known. The contract wants
+	// links to docs to be https, so it also stands in those for a URL that is not.
 	DefaultBase = "https://localhost"
 	// ToolsPath is the registry's list, and the start of its other routes.
 	ToolsPath = "/api/v1/tools"
 
+	// The contract allows no longer summary, in characters, and no longer time limit.
 	longestSummary = 200
-	longestTimeout = 3_600_000
+	longestTimeout = time.Hour
 )
 
 // Summary returns the tool in one sentence that fits the contract.
@@ -56,41 +60,95 @@ func SchemaDocument(t *model.Tool, base string) *tree.Node {
 	if !t.Listing.NoAPI {
 		input = schema.Relocate(t.InputSchema(), "/$defs/input")
 	}
-	return tree.NewObject().AddText("$schema", "https://json-schema.org/draft/2020-12/schema").AddText("$id", schemaURL(t, base)).
-		Add("$defs", tree.NewObject().Add("input", input).Add("output", schema.Relocate(t.WrappedOutputSchema(), "/$defs/output")))
+	output := schema.Relocate(t.WrappedOutputSchema(), "/$defs/output")
+	return tree.NewObject().
+		AddText("$schema", "https://json-schema.org/draft/2020-12/schema").
+		AddText("$id", schemaURL(t, base)).
+		Add("$defs", tree.NewObject().Add("input", input).Add("output", output))
 }
 
-func descriptor(t *model.Tool, base string, input, outputSchema *tree.Node) *tree.Node {
-	l, null := t.Listing, tree.NewNull()
-	run := tree.NewObject().AddText("method", "POST").AddText("path", t.RunPath()).Add("job", cmp.Or(l.Job, null)).Add("legacy", optional(l.Legacy))
-	if l.NoAPI {
-		run, input = null, null
+func descriptor(t *model.Tool, base string, inputSchema, outputSchema *tree.Node) *tree.Node {
+	stated, terms := &t.Listing, TermsOf(t)
+	if stated.NoAPI {
+		inputSchema = tree.NewNull()
 	}
-	output := tree.NewObject().AddText("kind", OutputKind(t))
-	if OutputKind(t) == "json" || t.Output != nil && t.Answer == "" {
+	auth := tree.NewObject().
+		Add("anonymous", tree.NewBool(terms.Anonymous)).
+		AddText("capability", terms.Capability)
+	return tree.NewObject().
+		AddText("id", t.ID).
+		AddText("family", t.Family).
+		AddText("name", t.Title).
+		AddText("summary", Summary(t)).
+		Add("keywords", stringsIfAny(stated.Keywords)).
+		AddText("status", terms.Status).
+		AddText("statusReason", stated.StatusReason).
+		AddText("execution", terms.Execution).
+		Add("api", tree.NewBool(!stated.NoAPI)).
+		Add("run", describeRun(t)).
+		Add("input", inputSchema).
+		Add("files", orNull(stated.Files)).
+		Add("examples", describeExamples(t.Examples)).
+		Add("output", describeOutput(t, outputSchema)).
+		Add("limits", describeLimits(t)).
+		Add("auth", auth).
+		AddText("quotaClass", terms.QuotaClass).
+		Add("cost", tree.NewInt(terms.Cost)).
+		Add("egress", tree.NewBool(t.Egress())).
+		Add("hosts", tree.NewStrings(stated.Hosts)).
+		AddText("docs", docsURL(t, base))
+}
+
+func describeRun(t *model.Tool) *tree.Node {
+	if t.Listing.NoAPI {
+		return tree.NewNull()
+	}
+	return tree.NewObject().
+		AddText("method", http.MethodPost).
+		AddText("path", t.RunPath()).
+		Add("job", orNull(t.Listing.Job)).
+		Add("legacy", stringsIfAny(t.Listing.Legacy))
+}
+
+func describeExamples(examples []model.Example) *tree.Node {
+	if len(examples) == 0 {
+		return nil
+	}
+	described := tree.NewArray()
+	for _, e := range examples {
+		example := tree.NewObject().AddText("title", e.Title).Add("input", e.Input).Add("files", e.Files)
+		described.Items = append(described.Items, example)
+	}
+	return described
+}
+
+func describeOutput(t *model.Tool, outputSchema *tree.Node) *tree.Node {
+	kind := OutputKind(t)
+	output := tree.NewObject().AddText("kind", kind)
+	// A tool that gives files may have a schema too, for the data that comes with them.
+	statesSchema := t.Answer == model.AnswerJSON && t.Output != nil
+	if kind == "json" || statesSchema {
 		output.Add("schema", outputSchema)
 	}
-	var examples *tree.Node
-	for _, e := range t.Examples {
-		examples = tree.NewArray(append(examples.List(), tree.NewObject().AddText("title", e.Title).Add("input", e.Input).Add("files", e.Files))...)
-	}
-	docs := base
-	if !strings.HasPrefix(base, "https://") {
-		docs = DefaultBase
-	}
-	limits := l.Limits
-	limits.TimeoutMs = min(int(t.Timeout().Milliseconds()), longestTimeout)
-	return tree.NewObject().AddText("id", t.ID).AddText("family", t.Family).AddText("name", t.Title).AddText("summary", Summary(t)).
-		Add("keywords", optional(l.Keywords)).AddText("status", TermsOf(t).Status).AddText("statusReason", l.StatusReason).
-		AddText("execution", TermsOf(t).Execution).Add("api", tree.NewBool(!l.NoAPI)).Add("run", run).Add("input", input).
-		Add("files", cmp.Or(l.Files, null)).Add("examples", examples).Add("output", output.Add("mime", optional(l.OutputMIME))).
-		Add("limits", tree.MustFrom(limits)).
-		Add("auth", tree.NewObject().Add("anonymous", tree.NewBool(TermsOf(t).Anonymous)).AddText("capability", TermsOf(t).Capability)).
-		AddText("quotaClass", TermsOf(t).QuotaClass).Add("cost", tree.NewInt(TermsOf(t).Cost)).Add("egress", tree.NewBool(t.Egress())).
-		Add("hosts", tree.NewStrings(l.Hosts)).AddText("docs", cmp.Or(l.Docs, docs+"/tool/"+t.ID))
+	return output.Add("mime", stringsIfAny(t.Listing.OutputMIME))
 }
 
-func optional(values []string) *tree.Node {
+func describeLimits(t *model.Tool) *tree.Node {
+	limits := t.Listing.Limits
+	limits.TimeoutMs = int(min(t.Timeout(), longestTimeout).Milliseconds())
+	return tree.MustFrom(limits)
+}
+
+func docsURL(t *model.Tool, base string) string {
+	if !strings.HasPrefix(base, "https://") {
+		base = DefaultBase
+	}
+	return cmp.Or(t.Listing.Docs, base+"/tool/"+t.ID)
+}
+
+func orNull(value *tree.Node) *tree.Node { return cmp.Or(value, tree.NewNull()) }
+
+func stringsIfAny(values []string) *tree.Node {
 	if len(values) == 0 {
 		return nil
 	}
@@ -99,16 +157,33 @@ func optional(values []string) *tree.Node {
 
 // List returns the tool list. Its families are those of these tools, in the order they first appear.
 func List(tools []*model.Tool, base, updatedAt string) *tree.Node {
-	descriptors, families := tree.NewArray(), tree.NewArray()
-	counts := map[string]int{}
+	descriptors := tree.NewArray()
 	for _, t := range tools {
 		descriptors.Items = append(descriptors.Items, Listed(t, base))
-		if counts[t.Family]++; counts[t.Family] == 1 {
-			families.Items = append(families.Items, tree.NewObject().AddText("id", t.Family).AddText("name", cmp.Or(t.Catalog.Families[t.Family], t.Family)))
+	}
+	return tree.NewObject().
+		Add("tools", descriptors).
+		Add("count", tree.NewInt(len(tools))).
+		AddText("updated_at", updatedAt).
+		Add("families", describeFamilies(tools))
+}
+
+func describeFamilies(tools []*model.Tool) *tree.Node {
+	var firstMembers []*model.Tool
+	sizes := map[string]int{}
+	for _, t := range tools {
+		if sizes[t.Family] == 0 {
+			firstMembers = append(firstMembers, t)
 		}
+		sizes[t.Family]++
 	}
-	for _, family := range families.Items {
-		family.Add("count", tree.NewInt(counts[family.Get("id").Text]))
+	families := tree.NewArray()
+	for _, t := range firstMembers {
+		family := tree.NewObject().
+			AddText("id", t.Family).
+			AddText("name", cmp.Or(t.Catalog.Families[t.Family], t.Family)).
+			Add("count", tree.NewInt(sizes[t.Family]))
+		families.Items = append(families.Items, family)
 	}
-	return tree.NewObject().Add("tools", descriptors).Add("count", tree.NewInt(len(tools))).AddText("updated_at", updatedAt).Add("families", families)
+	return families
 }

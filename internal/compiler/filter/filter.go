@@ -8,9 +8,6 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/compiler/config"
-	"github.com/toolc/toolc/internal/compiler/diag"
-	"github.com/toolc/toolc/internal/text/suggest"
 )
 
 // Filter decides which tools a catalog keeps.
@@ -26,8 +23,9 @@ type test func(*model.Tool) bool
 // Keeps reports whether a tool passes.
 func (f *Filter) Keeps(t *model.Tool) bool {
 	passes := func(test test) bool { return test(t) }
-	return (f.wanted == nil || slices.ContainsFunc(f.wanted, passes)) && !slices.ContainsFunc(f.unwanted, passes) &&
-		!slices.ContainsFunc(f.needed, func(test test) bool { return !test(t) })
+	fails := func(test test) bool { return !test(t) }
+	isWanted := len(f.wanted) == 0 || slices.ContainsFunc(f.wanted, passes)
+	return isWanted && !slices.ContainsFunc(f.needed, fails) && !slices.ContainsFunc(f.unwanted, passes)
 }
 
 // readOnly is GET, HEAD and OPTIONS, less what is declared to have side effects and plus what is declared not to.
@@ -35,6 +33,28 @@ func readOnly(t *model.Tool) bool {
 	method, _ := t.Route()
 	return t.ReadOnly() && method != http.MethodTrace && method != "QUERY"
 }
+
+// attribute is something of a tool that a filter can ask for.
+type attribute struct {
+	noun   string
+	values func(*model.Tool) []string
+	// hasLevels is set if a pattern also matches what lies below it, as /users does /users/{id}.
+	hasLevels bool
+	// standard lists the values that are no typing mistake, even if no tool has them.
+	standard []string
+}
+
+var (
+	byTag    = attribute{noun: "tag", values: tagsOf}
+	byPath   = attribute{noun: "path", values: pathOf, hasLevels: true}
+	byMethod = attribute{
+		noun:     "method",
+		values:   methodOf,
+		standard: strings.Fields("GET HEAD OPTIONS TRACE QUERY POST PUT PATCH DELETE"),
+	}
+)
+
+func tagsOf(t *model.Tool) []string { return t.Tags }
 
 func pathOf(t *model.Tool) []string {
 	_, path := t.Route()
@@ -46,55 +66,27 @@ func methodOf(t *model.Tool) []string {
 	return []string{method}
 }
 
-func tagsOf(t *model.Tool) []string { return t.Tags }
+// wildcards rewrites a glob that has been quoted for a regular expression.
+var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 
-// glob returns a test of a tool's values against a pattern in which * is any
-// text and ? any character. A path also matches what lies below it.
-func glob(pattern string, values func(*model.Tool) []string, isPath bool) test {
-	source := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")))
-	if isPath {
+// matching returns a test against a pattern in which * is any text and ? any character. Case does not count.
+func (a attribute) matching(pattern string) test {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, ""))
+	source := wildcards.Replace(quoted)
+	if a.hasLevels {
+		// Besides a deeper path, this takes /users.json, /users:search and /users?all, but not /users-admin.
 		source = strings.TrimSuffix(source, "/") + `([/?#.:].*)?`
 	}
-	re := regexp.MustCompile("(?is)^" + source + "$")
-	return func(t *model.Tool) bool { return slices.ContainsFunc(values(t), re.MatchString) }
+	compiled := regexp.MustCompile("(?is)^" + source + "$")
+	return func(t *model.Tool) bool { return slices.ContainsFunc(a.values(t), compiled.MatchString) }
 }
 
-func known(tools []*model.Tool, values func(*model.Tool) []string) []string {
+// known returns the values that the tools have, sorted.
+func (a attribute) known(tools []*model.Tool) []string {
 	var all []string
 	for _, t := range tools {
-		all = append(all, values(t)...)
+		all = append(all, a.values(t)...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// FromConfig returns the filter of an include and an exclude. names gives
-// what a tool can be called there. A word that matches no tool is a fault,
-// because a mistyped exclude would expose what it was meant to hide.
-func FromConfig(include, exclude config.Selector, tools []*model.Tool, names func(*model.Tool) []string, faults *diag.List) *Filter {
-	tests := func(words []config.Word, noun string, values func(*model.Tool) []string) []test {
-		var out []test
-		for _, word := range words {
-			matches := glob(word.Text, values, noun == "path")
-			standard := noun == "method" && slices.Contains(strings.Fields("GET HEAD OPTIONS TRACE QUERY POST PUT PATCH DELETE"), strings.ToUpper(word.Text))
-			if out = append(out, matches); !standard && !slices.ContainsFunc(tools, matches) {
-				faults.Add(diag.Error, word.Place, "no tool has the %s %q; %s", noun, word.Text, suggest.Hint(word.Text, known(tools, values)))
-			}
-		}
-		return out
-	}
-	subjects := func(s config.Selector) []test {
-		return slices.Concat(tests(s.Tags, "tag", tagsOf), tests(s.Paths, "path", pathOf), tests(s.Names, "name", names))
-	}
-	f := &Filter{wanted: subjects(include), unwanted: append(subjects(exclude), tests(exclude.Methods, "method", methodOf)...)}
-	if methods := tests(include.Methods, "method", methodOf); methods != nil {
-		f.needed = append(f.needed, (&Filter{wanted: methods}).Keeps)
-	}
-	if include.ReadOnly {
-		f.needed = append(f.needed, readOnly)
-	}
-	if exclude.ReadOnly {
-		f.unwanted = append(f.unwanted, readOnly)
-	}
-	return f
 }

@@ -3,9 +3,10 @@ package naming
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"iter"
 	"slices"
 	"strings"
+
+	"github.com/toolc/toolc/internal/text/words"
 )
 
 // Convention is a way to join words into a name of bounded length.
@@ -16,8 +17,8 @@ type Convention struct {
 
 // The conventions of a tool's name and of its id in the registry.
 var (
-	SnakeCase = Convention{"_", 64}
-	Kebab     = Convention{"-", 40}
+	SnakeCase = Convention{separator: "_", longest: 64}
+	Kebab     = Convention{separator: "-", longest: 40}
 )
 
 // Request is one operation's wish for a name.
@@ -32,81 +33,83 @@ type Request struct {
 func (c Convention) Assign(requests []Request, taken map[string]bool) []string {
 	names := make([]string, len(requests))
 	for i, r := range requests {
-		if name := strings.Join(c.words(r.Wanted), c.separator); len(name) <= c.longest && !taken[name] {
+		name := strings.Join(c.wordsOf(r.Wanted), c.separator)
+		if len(name) <= c.longest && !taken[name] {
 			names[i], taken[name] = name, true
 		}
 	}
 	for i, r := range requests {
-		if names[i] != "" {
-			continue
-		}
-		for name := range c.candidates(r) {
-			if !taken[name] {
-				names[i], taken[name] = name, true
-				break
-			}
+		if names[i] == "" {
+			names[i] = c.firstFree(r, taken)
+			taken[names[i]] = true
 		}
 	}
 	return names
 }
 
-func (c Convention) words(wanted string) []string {
+// wordsOf leaves a tool's name as its author wrote it, and makes an id of plain lower-case words.
+func (c Convention) wordsOf(wanted string) []string {
 	if c == SnakeCase {
 		return strings.Split(wanted, "_")
 	}
 	return asciiWords(wanted)
 }
 
-// candidates yields ever less readable names: shortened, then told apart by
+// firstFree tries ever less readable names: shortened, then told apart by
 // words of the name and the path, by the method, and at last by a hash.
-func (c Convention) candidates(r Request) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		wanted := c.words(r.Wanted)
-		short := c.fit(wanted, nil)
-		if !yield(short) {
-			return
+func (c Convention) firstFree(r Request, taken map[string]bool) string {
+	wanted := c.wordsOf(r.Wanted)
+	short := c.fit(wanted)
+	if !taken[short] {
+		return short
+	}
+	tried := strings.Split(short, c.separator)
+	for _, word := range slices.Backward(slices.Concat(asciiWords(r.Method), literalWords(r.Path), wanted)) {
+		crowdsOutName := len(word) >= c.longest/2
+		if crowdsOutName || slices.Contains(tried, word) {
+			continue
 		}
-		var spare []string
-		for _, word := range slices.Backward(slices.Concat(asciiWords(r.Method), asciiWords(variable.ReplaceAllString(r.Path, " ")), wanted)) {
-			if !slices.Contains(strings.Split(short, c.separator), word) && !slices.Contains(spare, word) && len(word) < c.longest/2 {
-				spare = append(spare, word)
-			}
+		if name := c.fit(wanted, word); !taken[name] {
+			return name
 		}
-		for _, word := range spare {
-			if !yield(c.fit(wanted, []string{word})) {
-				return
-			}
-		}
-		for salt := r.Wanted + r.Method + r.Path; yield(c.fit(wanted, []string{hash(salt)})); {
-			salt += "+"
+		tried = append(tried, word)
+	}
+	for salt := r.Wanted + r.Method + r.Path; ; salt += "+" {
+		if name := c.fit(wanted, hash(salt)); !taken[name] {
+			return name
 		}
 	}
 }
 
-// fit joins the words and the suffix within the limit. It gives up repeated
-// words first, then filler, then words from the middle.
-func (c Convention) fit(parts, suffix []string) string {
+var fillers = words.Set("a an the of for to in by with and api using")
+
+// fit joins the parts and the suffix within the limit. It gives up repeated words first,
+// then filler, then words from the middle, and at last the end of the first word.
+func (c Convention) fit(parts []string, suffix ...string) string {
+	// excess is the number of bytes by which the name is still too long.
+	excess := len(strings.Join(slices.Concat(parts, suffix), c.separator)) - c.longest
 	parts = slices.Clone(parts)
-	joined := func() string { return strings.Join(slices.Concat(parts, suffix), c.separator) }
-	fillers := []string{"a", "an", "the", "of", "for", "to", "in", "by", "with", "and", "api", "using"}
-	for _, expendable := range []func(i int) bool{
-		func(i int) bool { return slices.Contains(parts[:i], parts[i]) },
-		func(i int) bool { return slices.Contains(fillers, parts[i]) },
-	} {
-		for i := len(parts) - 1; i > 0 && len(joined()) > c.longest; i-- {
-			if expendable(i) {
-				parts = slices.Delete(parts, i, i+1)
-			}
+	drop := func(i int) {
+		excess -= len(parts[i]) + len(c.separator)
+		parts = slices.Delete(parts, i, i+1)
+	}
+	for i := len(parts) - 1; i > 0 && excess > 0; i-- {
+		if slices.Contains(parts[:i], parts[i]) {
+			drop(i)
 		}
 	}
-	for len(parts) > 1 && len(joined()) > c.longest {
-		middle := max(1, (len(parts)-1)/2)
-		parts = slices.Delete(parts, middle, middle+1)
+	for i := len(parts) - 1; i > 0 && excess > 0; i-- {
+		if fillers[parts[i]] {
+			drop(i)
+		}
 	}
-	if over := len(joined()) - c.longest; over > 0 {
-		parts[0] = parts[0][:len(parts[0])-over]
+	for len(parts) > 1 && excess > 0 {
+		drop(max(1, (len(parts)-1)/2))
 	}
-	return joined()
+	if excess > 0 {
+		parts[0] = parts[0][:len(parts[0])-excess]
+	}
+	return strings.Join(append(parts, suffix...), c.separator)
 }
 
 func hash(text string) string {
@@ -115,4 +118,4 @@ func hash(text string) string {
 }
 
 // ID returns the registry id that a name has if no other tool is in the way.
-func ID(name string) string { return Kebab.fit(asciiWords(name), nil) }
+func ID(name string) string { return Kebab.fit(asciiWords(name)) }

@@ -23,7 +23,7 @@ type definition struct {
 	refs   []string
 	// size is the length of the schema as compact JSON.
 	size int
-	// flat is nil until the definition is first flattened.
+	// flat is nil until the definition is first flattened, and stays so if the result is not reusable.
 	flat atomic.Pointer[tree.Node]
 }
 

@@ -12,47 +12,56 @@ func (d *Defs) Flatten(s *tree.Node) *tree.Node {
 	if !s.Has("$ref", "allOf") && Sole(s) == nil {
 		return s
 	}
-	return d.flatten(s, map[string]bool{})
+	flat, _ := d.flatten(s, map[string]bool{})
+	return flat
 }
 
-// flatten does the work of Flatten. It skips the definitions in seen, and adds those that it follows.
-func (d *Defs) flatten(s *tree.Node, seen map[string]bool) *tree.Node {
-	follow := followToParts
-	if isAlias(s) {
-		follow = followToFlat
+// flatten does the work of Flatten. It skips the definitions in seen, and adds
+// those that it follows. See [merge] for what reusable means.
+func (d *Defs) flatten(s *tree.Node, seen map[string]bool) (flat *tree.Node, reusable bool) {
+	base := aliasOf(s)
+	if base == "" || seen[base] {
+		return merge(d.appendParts(nil, s, seen))
 	}
-	return merge(d.appendParts(nil, s, follow, seen))
+	// An alias starts from its base's flat form, which is remembered. So a chain
+	// of aliases is walked once, however many of its links are asked about.
+	seen[base] = true
+	inherited, reusable := d.flatDefinition(base, seen)
+	parts := appendUnlessEmpty(nil, inherited)
+	flat, _ = merge(d.appendParts(parts, s, seen))
+	return flat, reusable
 }
 
-// following says what a $ref contributes to the parts of a schema.
-type following uint8
+func (d *Defs) flatDefinition(name string, seen map[string]bool) (flat *tree.Node, reusable bool) {
+	def := d.definition(name)
+	if known := def.flat.Load(); known != nil {
+		return known, true
+	}
+	flat, reusable = d.flatten(def.schema, seen)
+	if reusable {
+		def.flat.Store(flat)
+	}
+	return flat, reusable
+}
 
-const (
-	// followToParts takes each part of the definition. With several $refs this
-	// is needed to count an ancestor that they share only once.
-	followToParts following = iota
-	// followToFlat takes the definition's flat form, which is remembered. So a
-	// chain of aliases is walked once, however many of its links are asked about.
-	followToFlat
-)
-
-// appendParts appends the schemas that all apply to a value of s, inherited ones first.
-func (d *Defs) appendParts(parts []*tree.Node, s *tree.Node, follow following, seen map[string]bool) []*tree.Node {
+// appendParts appends the schemas that all apply to a value of s, inherited
+// ones first. An ancestor that several of them share is taken once.
+func (d *Defs) appendParts(parts []*tree.Node, s *tree.Node, seen map[string]bool) []*tree.Node {
 	name := RefName(s)
 	if name != "" && !seen[name] {
 		seen[name] = true
-		if follow == followToFlat {
-			parts = appendUnlessEmpty(parts, d.flatDefinition(name, seen))
-		} else {
-			parts = d.appendParts(parts, d.Get(name), follow, seen)
-		}
+		parts = d.appendParts(parts, d.Get(name), seen)
 	}
 	for _, part := range s.Get("allOf").List() {
-		parts = d.appendParts(parts, part, follow, seen)
+		parts = d.appendParts(parts, part, seen)
+	}
+	if name != "" && len(s.Members) == 1 {
+		// Most $refs stand alone, and removing the one member would copy the node for nothing.
+		return parts
 	}
 	own := s.Without("$ref", "allOf")
 	if sole := Sole(s); sole != nil {
-		parts = d.appendParts(parts, sole, follow, seen)
+		parts = d.appendParts(parts, sole, seen)
 		own = own.Without("anyOf", "oneOf")
 	}
 	return appendUnlessEmpty(parts, own)
@@ -65,22 +74,13 @@ func appendUnlessEmpty(parts []*tree.Node, part *tree.Node) []*tree.Node {
 	return append(parts, part)
 }
 
-func (d *Defs) flatDefinition(name string, seen map[string]bool) *tree.Node {
-	def := d.definition(name)
-	if def.flat.Load() == nil {
-		// Of two goroutines that come here at once, both must end with the same node.
-		def.flat.CompareAndSwap(nil, d.flatten(def.schema, seen))
-	}
-	return def.flat.Load()
-}
-
-// isAlias reports whether a schema is one definition with little added, as in
-// {"$ref": …, "description": …}. The $ref may be wrapped in an allOf of one, or
-// in a union with null.
+// aliasOf returns the one definition that a schema adds little to, as in
+// {"$ref": …, "description": …}, or "". The $ref may be wrapped in an allOf of
+// one, or in a union with null.
 //
 // A schema that adds properties is no alias. Remembering every link of a chain
 // of those would take memory that is quadratic in its length.
-func isAlias(s *tree.Node) bool {
+func aliasOf(s *tree.Node) string {
 	var wrapped *tree.Node
 	bases := 0
 	for _, m := range s.Entries() {
@@ -95,9 +95,15 @@ func isAlias(s *tree.Node) bool {
 			wrapped = Sole(s)
 		default:
 			if mergeRuleOf(m.Key).grows() {
-				return false
+				return ""
 			}
 		}
 	}
-	return bases == 1 && (s.Has("$ref") || isAlias(wrapped))
+	switch {
+	case bases != 1:
+		return ""
+	case s.Has("$ref"):
+		return RefName(s)
+	}
+	return aliasOf(wrapped)
 }

@@ -99,12 +99,18 @@ func TestRememberingChangesNoResult(t *testing.T) {
 		defs := NewDefs(definitions.Get)
 		for _, i := range random.Perm(count) {
 			s := Ref("S" + strconv.Itoa(i))
-			want := merge(defs.appendParts(nil, s, followToParts, map[string]bool{}))
+			want, _ := merge(defs.appendParts(nil, s, map[string]bool{}))
 			if got := defs.Flatten(s); got.String() != want.String() {
 				t.Fatalf("%s in %s\ngot  %s\nwant %s", s, definitions, got, want)
 			}
 		}
 	}
+}
+
+func TestEachFlatteningMakesItsOwnSubschemas(t *testing.T) {
+	defs := define(`{"Both": {"allOf": [{"items": "@A"}, {"items": "@B"}]}, "Alias": "@Both"}`)
+	got := defs.Part(parse(`{"oneOf": ["@Both", "@Alias"]}`), tree.Array, "")
+	expectJSON(t, got, `{"anyOf": [{"allOf": ["@A", "@B"]}, {"allOf": ["@A", "@B"]}]}`)
 }
 
 // chain returns the definitions S0 to S<length>. In link, %[1]d is a definition's number and %[2]d the next one's.

@@ -68,20 +68,25 @@ func (r mergeRule) grows() bool {
 }
 
 // merge returns one schema that says what all the parts say. None of them has a $ref.
-func merge(parts []*tree.Node) *tree.Node {
+//
+// The result is not reusable if merging made a subschema, as it does for a
+// property that two parts define. Callers tell subschemas apart by address, so
+// sharing such a node between calls would change the Go types that are generated.
+func merge(parts []*tree.Node) (flat *tree.Node, reusable bool) {
 	if len(parts) == 1 {
-		return parts[0]
+		return parts[0], true
 	}
 	m := merger{flat: tree.NewObject()}
 	for _, part := range parts {
 		if part.IsFalse() {
-			return part
+			return part, true
 		}
 		for _, member := range part.Members {
 			m.add(member.Key, member.Value)
 		}
 	}
-	return m.finish()
+	m.removeRepeats()
+	return m.flat, !m.madeSubschema
 }
 
 // merger builds a flat schema. It only appends to lists such as required and
@@ -90,7 +95,8 @@ func merge(parts []*tree.Node) *tree.Node {
 type merger struct {
 	flat *tree.Node
 	// extended lists the keywords whose values are the merger's own copies.
-	extended []string
+	extended      []string
+	madeSubschema bool
 }
 
 func (m *merger) add(keyword string, next *tree.Node) {
@@ -105,6 +111,8 @@ func (m *merger) add(keyword string, next *tree.Node) {
 		joined := m.extend(keyword)
 		joined.Items = append(joined.Items, next.Items...)
 		joined.Members = append(joined.Members, next.Members...)
+	case joinSchemas:
+		m.flat.Set(keyword, m.both(old, next))
 	case keepEach:
 		if !tree.Equal(old, next) {
 			m.keepApart(keyword, next)
@@ -130,19 +138,27 @@ func (m *merger) keepApart(keyword string, value *tree.Node) {
 	}
 	apart := m.extend("allOf")
 	apart.Items = append(apart.Items, tree.NewObject().Add(keyword, value))
+	m.madeSubschema = true
 }
 
-func (m *merger) finish() *tree.Node {
+func (m *merger) both(a, b *tree.Node) *tree.Node {
+	joined := Both(a, b)
+	if joined != a && joined != b {
+		m.madeSubschema = true
+	}
+	return joined
+}
+
+func (m *merger) removeRepeats() {
 	for _, keyword := range m.extended {
 		value := m.flat.Get(keyword)
 		switch mergeRuleOf(keyword) {
 		case joinNames:
 			value.Items = Distinct(value.Items)
 		case joinMembers:
-			value.Members = joinRepeated(value.Members)
+			value.Members = m.joinRepeated(value.Members)
 		}
 	}
-	return m.flat
 }
 
 // combine merges two values of a keyword. Where two types or enums have nothing
@@ -167,8 +183,6 @@ func (r mergeRule) combine(old, next *tree.Node) *tree.Node {
 		if shared := sharedValues(old.Items, next.Items); len(shared) > 0 {
 			return tree.NewArray(shared...)
 		}
-	case joinSchemas:
-		return Both(old, next)
 	}
 	return old
 }
@@ -181,12 +195,12 @@ func sharedValues(a, b []*tree.Node) []*tree.Node {
 
 // joinRepeated gives a property that is listed several times its first place
 // and all of its schemas. It reuses the slice.
-func joinRepeated(properties []tree.Member) []tree.Member {
+func (m *merger) joinRepeated(properties []tree.Member) []tree.Member {
 	places := make(map[string]int, len(properties))
 	joined := properties[:0]
 	for _, property := range properties {
 		if first, repeated := places[property.Key]; repeated {
-			joined[first].Value = Both(joined[first].Value, property.Value)
+			joined[first].Value = m.both(joined[first].Value, property.Value)
 			continue
 		}
 		places[property.Key] = len(joined)

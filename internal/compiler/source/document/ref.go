@@ -3,12 +3,9 @@ package document
 import (
 	"errors"
 	"fmt"
-	"math"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/compiler/diag"
@@ -32,7 +29,7 @@ type Target struct {
 func (d *Document) Resolve(ref *tree.Node) (Target, error) {
 	target, err := d.resolve(d.files[ref.File], ref.Text)
 	if err != nil {
-		return target, diag.Errorf(d.Place(ref), "$ref %q %v", ref.Text, err)
+		return Target{}, diag.Errorf(d.Place(ref), "$ref %q %v", ref.Text, err)
 	}
 	return target, nil
 }
@@ -50,201 +47,148 @@ func (d *Document) Deref(n *tree.Node) (*tree.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		own := n.Without("$ref").Members
-		if n = target.Node; len(own) > 0 && n.Is(tree.Object) {
-			n = n.Copy()
-			for _, m := range own {
-				n.Set(m.Key, m.Value)
-			}
-		}
+		n = withSiblings(target.Node, n)
 	}
 	return nil, diag.Errorf(d.Place(start), "this $ref leads only to further $refs; point it at a definition")
 }
 
-func (d *Document) resolve(from *file, ref string) (Target, error) {
-	location, fragment, _ := strings.Cut(ref, "#")
-	root := from.root
-	if location != "" {
-		if root = from.anchor(location); root == nil {
-			var err error
-			if root, err = d.open(from, location); err != nil {
-				return Target{}, err
-			}
+// withSiblings returns the target of a $ref with the members that stand beside that $ref.
+func withSiblings(target, referrer *tree.Node) *tree.Node {
+	if len(referrer.Members) == 1 || !target.Is(tree.Object) {
+		return target
+	}
+	joined := target.Copy()
+	for _, m := range referrer.Members {
+		if m.Key != "$ref" {
+			joined.Add(m.Key, m.Value)
 		}
 	}
-	f := d.files[root.File]
-	base := path.Base(filepath.ToSlash(f.name))
-	if location != "" {
-		base = path.Base(location)
+	joined.Members = tree.Deduplicate(joined.Members, nil)
+	return joined
+}
+
+// resolve follows a $ref that stands in a file. Its errors read on from the words `$ref "…"`.
+func (d *Document) resolve(from *file, ref string) (Target, error) {
+	location, fragment, _ := strings.Cut(ref, "#")
+	root, err := d.rootAt(from, location)
+	if err != nil {
+		return Target{}, err
 	}
-	target := Target{Node: root, Stem: strings.TrimSuffix(base, path.Ext(base))}
+	target, err := d.findFragment(root, fragment)
+	if location == "" {
+		location = filepath.ToSlash(from.name)
+	}
+	name := path.Base(location)
+	target.Stem = strings.TrimSuffix(name, path.Ext(name))
+	return target, err
+}
+
+// rootAt returns what the part of a $ref before its "#" names: the same file, a schema with that $id, or another file.
+func (d *Document) rootAt(from *file, location string) (*tree.Node, error) {
+	if location == "" {
+		return from.root, nil
+	}
+	if identified := from.anchor(location); identified != nil {
+		return identified, nil
+	}
+	return d.open(from, location)
+}
+
+// findFragment follows the part of a $ref after its "#", which is a JSON pointer or the name of an anchor.
+func (d *Document) findFragment(root *tree.Node, fragment string) (Target, error) {
 	decoded, err := url.PathUnescape(fragment)
 	if err != nil {
 		decoded = fragment
 	}
 	if decoded != "" && !strings.Contains(decoded, "/") {
-		if target.Node, target.Steps = f.anchor("#"+decoded), []string{decoded}; target.Node == nil {
-			return target, errors.New("names no $anchor; add one or use a JSON pointer")
+		anchored := d.files[root.File].anchor("#" + decoded)
+		if anchored == nil {
+			return Target{}, errors.New("names no $anchor; add one or use a JSON pointer")
 		}
-		return target, nil
+		return Target{Node: anchored, Steps: []string{decoded}}, nil
 	}
-	target.Steps = tree.Steps(decoded)
-	if target.Node, err = d.descend(root, target.Steps); err != nil && decoded != fragment {
+	steps := tree.Steps(decoded)
+	found := d.At(root, steps...)
+	if found == nil {
 		// Some generators leave a literal % in a pointer.
-		if literal, literalErr := d.descend(root, tree.Steps(fragment)); literalErr == nil {
-			target.Node, err = literal, nil
-		}
+		found = d.At(root, tree.Steps(fragment)...)
 	}
-	return target, err
+	if found == nil {
+		return Target{}, d.deadEnd(root, steps)
+	}
+	return Target{Node: found, Steps: steps}, nil
 }
 
-func (d *Document) descend(n *tree.Node, steps []string) (*tree.Node, error) {
-	for _, step := range steps {
-		next := d.child(n, step)
-		if next == nil {
-			remedy := "define it or correct the $ref"
-			if near := suggest.Near(step, n.Keys(), 1); near != nil {
-				remedy = fmt.Sprintf("did you mean %q?", near[0])
-			}
-			return nil, fmt.Errorf("leads nowhere: there is no %q; %s", step, remedy)
-		}
-		n = next
+// deadEnd returns the error for steps that lead nowhere from n. It names the first that is missing.
+func (d *Document) deadEnd(n *tree.Node, steps []string) error {
+	for d.At(n, steps[0]) != nil {
+		n = d.At(n, steps[0])
+		steps = steps[1:]
 	}
-	return n, nil
+	missing := steps[0]
+	if meant := d.guesses.nearest(n, missing); meant != nil {
+		return fmt.Errorf("leads nowhere: there is no %q; did you mean %q?", missing, meant[0])
+	}
+	return fmt.Errorf("leads nowhere: there is no %q; define it or correct the $ref", missing)
 }
 
-// child is n.At(step), indexed for objects such as components.schemas.
-func (d *Document) child(n *tree.Node, step string) *tree.Node {
-	if len(n.Members) <= 16 {
-		return n.At(step)
-	}
-	index := d.indexes[n]
-	if index == nil {
-		index = make(map[string]*tree.Node, len(n.Members))
-		for _, m := range n.Members {
-			index[m.Key] = m.Value
-		}
-		if d.indexes == nil {
-			d.indexes = map[*tree.Node]map[string]*tree.Node{}
-		}
-		d.indexes[n] = index
-	}
-	return index[step]
+// mostComparisons bounds the names that a document's broken $refs are compared
+// with. Without it, a spec that lost half of its schemas would compare each
+// with all the rest.
+const mostComparisons = 250_000
+
+// guesser finds the key that a broken $ref may have meant.
+type guesser struct {
+	known       map[missingKey][]string
+	comparisons int
 }
 
+type missingKey struct {
+	object *tree.Node
+	key    string
+}
+
+// nearest returns the one key of the object that is nearest to a missing one, or nil.
+func (g *guesser) nearest(object *tree.Node, key string) []string {
+	missing := missingKey{object: object, key: key}
+	near, known := g.known[missing]
+	if known || g.comparisons > mostComparisons {
+		return near
+	}
+	g.comparisons += len(object.Members)
+	near = suggest.Near(key, object.Keys(), 1)
+	if g.known == nil {
+		g.known = map[missingKey][]string{}
+	}
+	g.known[missing] = near
+	return near
+}
+
+// anchor returns the schema that has a name as its $id, or as its $anchor after a "#".
 func (f *file) anchor(name string) *tree.Node {
 	if f.anchors == nil {
 		f.anchors = map[string]*tree.Node{}
-		f.root.Holds(func(n *tree.Node) bool {
-			for _, m := range n.Members {
-				switch {
-				case !m.Value.Is(tree.String):
-				case m.Key == "$anchor" || m.Key == "$dynamicAnchor":
-					f.anchors["#"+m.Value.Text] = n
-				case m.Key == "$id":
-					f.anchors[strings.TrimSuffix(m.Value.Text, "#")] = n
-				}
-			}
-			return false
-		})
+		f.collectAnchors(f.root)
 	}
 	return f.anchors[name]
 }
 
-// open returns the tree of the file that location names, seen from another file.
-func (d *Document) open(from *file, location string) (*tree.Node, error) {
-	f, err := locate(from, location)
-	if err != nil {
-		return nil, err
-	}
-	result, done := d.loaded[f.key()]
-	if !done {
-		result.root, result.err = d.openAllowed(f)
-		if d.loaded == nil {
-			d.loaded = map[string]loadResult{}
+func (f *file) collectAnchors(n *tree.Node) {
+	for _, m := range n.Members {
+		if !m.Value.Is(tree.String) {
+			continue
 		}
-		d.loaded[f.key()] = result
-	}
-	return result.root, result.err
-}
-
-func locate(from *file, location string) (*file, error) {
-	if from.url != nil || IsURL(location) {
-		u, err := url.Parse(location)
-		if err == nil && from.url != nil {
-			u = from.url.ResolveReference(u)
+		switch m.Key {
+		case "$anchor", "$dynamicAnchor":
+			f.anchors["#"+m.Value.Text] = n
+		case "$id":
+			f.anchors[strings.TrimSuffix(m.Value.Text, "#")] = n
 		}
-		if err != nil || !IsURL(u.String()) {
-			return nil, errors.New("is not an http(s) URL")
-		}
-		return &file{name: PublicURL(u), url: u}, nil
 	}
-	if decoded, err := url.PathUnescape(location); err == nil {
-		location = decoded
+	for _, item := range n.Items {
+		f.collectAnchors(item)
 	}
-	name := filepath.FromSlash(strings.ReplaceAll(strings.TrimPrefix(location, "file://"), `\`, "/"))
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(filepath.Dir(from.path), name)
+	for _, m := range n.Members {
+		f.collectAnchors(m.Value)
 	}
-	return &file{name: name, path: name}, nil
-}
-
-func (d *Document) openAllowed(f *file) (*tree.Node, error) {
-	if len(d.files) > math.MaxUint16 {
-		return nil, errors.New("is in one file too many; bundle the spec into fewer")
-	}
-	if !d.allows(f) {
-		return nil, errors.New("leaves the spec's own folder; if you trust it, allow its folder or URL with --allow-ref (allowRefs in toolc.yaml)")
-	}
-	var data []byte
-	var err error
-	if f.url != nil {
-		data, err = d.fetch(f.url)
-	} else if info, statErr := os.Stat(f.path); statErr == nil && !info.Mode().IsRegular() {
-		err = errors.New("it is not a regular file")
-	} else {
-		data, err = d.readFile(f.path)
-	}
-	var root *tree.Node
-	if err == nil {
-		root, err = d.parse(f, data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
-	}
-	return root, nil
-}
-
-// allows keeps a vendor's spec from pulling a private file into committed
-// output, and from reaching a URL that the user did not type.
-func (d *Document) allows(f *file) bool {
-	roots := d.options.AllowRefs
-	if first := d.files[0]; first.path != "" {
-		roots = append(slices.Clone(roots), filepath.Dir(first.path))
-	}
-	return slices.ContainsFunc(roots, func(root string) bool {
-		if f.url == nil {
-			return !IsURL(root) && inside(root, f.path)
-		}
-		allowed, err := url.Parse(root)
-		return err == nil && d.fetch != nil && allowed.Scheme == f.url.Scheme && strings.EqualFold(allowed.Host, f.url.Host) &&
-			strings.HasPrefix(path.Clean("/"+f.url.Path)+"/", strings.TrimSuffix(allowed.Path, "/")+"/")
-	})
-}
-
-// inside reports whether name lies in the folder once symbolic links are followed.
-func inside(folder, name string) bool {
-	rel, err := filepath.Rel(realPath(folder), realPath(name))
-	return err == nil && filepath.IsLocal(rel)
-}
-
-func realPath(name string) string {
-	name, _ = filepath.Abs(name)
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return name
 }

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -19,39 +17,46 @@ import (
 const (
 	aliasFactor = 20
 	aliasFloor  = 16 << 20
+	// nodeOverhead is what a value counts for besides its text, so that empty ones count too.
+	nodeOverhead = 4
 )
 
-var (
-	yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	yamlDecimal   = regexp.MustCompile(`^([-+]?)(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
-	yamlRadix     = regexp.MustCompile(`^0(x[0-9a-fA-F]{1,64}|o[0-7]{1,64})$`)
-	yamlDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
-)
+var yamlDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
+// parseYAML reads the one document of a YAML file. Empty documents around it do not count.
 func parseYAML(text string, options tree.ParseOptions) (*tree.Node, error) {
 	if strings.Contains(text, "%YAML") {
-		// Scalars are read by 1.2's rules below, but yaml.v3 refuses to be told so.
+		// Scalars are read by the rules of 1.2, but yaml.v3 refuses to be told so.
 		text = yamlDirective.ReplaceAllString(text, "%YAML 1.1")
 	}
-	c := converter{options: options, anchors: map[*yaml.Node]*converted{}, budget: max(aliasFloor, aliasFactor*len(text))}
+	c := converter{
+		options: options,
+		anchors: map[*yaml.Node]converted{},
+		budget:  max(aliasFloor, aliasFactor*int64(len(text))),
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root *tree.Node
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	for {
 		var doc yaml.Node
-		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&doc)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
-			return nil, yamlError(text, err)
+		}
+		if err != nil {
+			return nil, explainYAMLError(text, err)
 		}
 		next := c.convert(doc.Content[0], 1).node
-		switch {
-		case c.err != nil:
+		if c.err != nil {
 			return nil, c.err
-		case next.Is(tree.Null):
-		case root != nil:
-			return nil, &tree.SyntaxError{Pos: next.Pos, Message: "a second YAML document starts here; keep one in each file"}
-		default:
-			root = next
 		}
+		if next.Is(tree.Null) {
+			continue
+		}
+		if root != nil {
+			const message = "a second YAML document starts here; keep one in each file"
+			return nil, &tree.SyntaxError{Pos: next.Pos, Message: message}
+		}
+		root = next
 	}
 	if root == nil {
 		return nil, &tree.SyntaxError{Message: "the file is empty but for comments"}
@@ -59,58 +64,26 @@ func parseYAML(text string, options tree.ParseOptions) (*tree.Node, error) {
 	return root, nil
 }
 
-// yamlError moves the line out of yaml.v3's message, and names the usual causes.
-func yamlError(text string, err error) error {
-	message, line := err.Error(), 1
-	if m := yamlErrorLine.FindStringSubmatch(message); m != nil {
-		if n, err := strconv.Atoi(m[1]); err == nil {
-			line = n
-		}
-		message = message[len(m[0]):]
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		return &tree.SyntaxError{Pos: tree.Pos{Line: int32(line)}, Message: "values nest too deeply"}
-	}
-	remedy := "check the indentation, quotes and brackets on and after this line"
-	number := 0
-	for current := range strings.Lines(text) {
-		number++
-		indent := current[:len(current)-len(strings.TrimLeft(current, " \t\u00a0"))]
-		switch {
-		case strings.HasPrefix(current, "<<<<<<< "):
-			line, remedy = number, "resolve the merge conflict"
-		case strings.HasPrefix(current, "```"):
-			line, remedy = number, "remove the Markdown fence"
-		case number <= line && (strings.Contains(current, ":\u00a0") || strings.Contains(current, "-\u00a0")):
-			line, remedy = number, "replace the no-break space with a plain one"
-		case strings.Contains(message, "control characters") && strings.ContainsFunc(current, isYAMLControl):
-			line, remedy = number, "remove the control character"
-		case number >= line-1 && number <= line+1 && strings.ContainsAny(indent, "\t\u00a0"):
-			line, remedy = number, "indent with plain spaces, not tabs or no-break spaces"
-		default:
-			continue
-		}
-		break
-	}
-	return &tree.SyntaxError{Pos: tree.Pos{Line: int32(line)}, Message: "not valid YAML: " + message + "; " + remedy}
-}
-
-func isYAMLControl(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' || r >= 0x7f && r < 0xa0 && r != 0x85
-}
-
+// converter makes a tree of yaml.v3's nodes. An alias shares the node of its anchor.
 type converter struct {
 	options tree.ParseOptions
-	anchors map[*yaml.Node]*converted
-	budget  int
-	err     *tree.SyntaxError
+	// anchors holds the anchored values that have been converted to their end.
+	anchors map[*yaml.Node]converted
+	// budget is the largest size that any value may have.
+	budget int64
+	// err is the first fault. Converting stops soon after it is set.
+	err *tree.SyntaxError
 }
 
-// converted is a value with the size and height it would have without aliases.
+// converted is a value with the size and height that it would have without aliases.
 type converted struct {
-	node         *tree.Node
-	size, height int
+	node *tree.Node
+	size int64
+	// height counts the levels of lists and mappings, so it is 0 for a scalar.
+	height int
 }
+
+func position(y *yaml.Node) tree.Pos { return tree.Pos{Line: int32(y.Line), Column: int32(y.Column)} }
 
 func (c *converter) fail(y *yaml.Node, format string, args ...any) {
 	if c.err == nil {
@@ -125,113 +98,116 @@ func (c *converter) checkDepth(y *yaml.Node, depth int) {
 	}
 }
 
-func position(y *yaml.Node) tree.Pos { return tree.Pos{Line: int32(y.Line), Column: int32(y.Column)} }
-
 func (c *converter) convert(y *yaml.Node, depth int) converted {
-	out := converted{node: &tree.Node{Kind: tree.Null, File: c.options.File, Pos: position(y)}, size: 4 + len(y.Value)}
 	if y.Kind == yaml.AliasNode {
-		target := c.anchors[y.Alias]
-		if target == nil {
-			c.fail(y, "the alias *%s is inside the value it names; use $ref for recursion", y.Value)
-			return out
-		}
-		c.checkDepth(y, depth+target.height-1)
-		return *target
+		return c.alias(y, depth)
 	}
-	child := func(y *yaml.Node) *tree.Node {
-		inner := c.convert(y, depth+1)
-		out.size, out.height = out.size+inner.size, max(out.height, inner.height)
-		if out.size > c.budget {
-			c.fail(y, "aliases expand this value past %d MiB; use $ref in place of nested aliases", c.budget>>20)
-		}
-		return inner.node
+	out := converted{
+		node: &tree.Node{File: c.options.File, Pos: position(y)},
+		size: nodeOverhead + int64(len(y.Value)),
 	}
-	if y.Kind == yaml.ScalarNode {
+	switch y.Kind {
+	case yaml.ScalarNode:
 		out.node.Kind, out.node.Text = scalar(y)
-	} else if c.checkDepth(y, depth); y.Kind == yaml.SequenceNode {
-		out.node.Kind = tree.Array
-		for i := 0; i < len(y.Content) && c.err == nil; i++ {
-			out.node.Items = append(out.node.Items, child(y.Content[i]))
-		}
-		out.height++
-	} else {
-		out.node.Kind, out.node.Members = tree.Object, c.members(y, child)
-		out.height++
+	case yaml.SequenceNode:
+		c.sequence(&out, y, depth)
+	default:
+		c.mapping(&out, y, depth)
 	}
 	if y.Anchor != "" {
-		c.anchors[y] = &out
+		c.anchors[y] = out
 	}
 	return out
 }
 
-func (c *converter) members(y *yaml.Node, child func(*yaml.Node) *tree.Node) []tree.Member {
-	var own, merged []tree.Member
+func (c *converter) alias(y *yaml.Node, depth int) converted {
+	target, ended := c.anchors[y.Alias]
+	if !ended {
+		c.fail(y, "the alias *%s is inside the value it names; use $ref for recursion", y.Value)
+		return converted{node: tree.NewNull()}
+	}
+	c.checkDepth(y, depth+target.height-1)
+	return target
+}
+
+// child converts a value inside parent, which stands at depth, and adds it to the parent's size and height.
+func (c *converter) child(parent *converted, y *yaml.Node, depth int) *tree.Node {
+	child := c.convert(y, depth+1)
+	parent.size += child.size
+	parent.height = max(parent.height, child.height+1)
+	if parent.size > c.budget {
+		c.fail(y, "aliases expand this value past %d MiB; use $ref in place of nested aliases", c.budget>>20)
+	}
+	return child.node
+}
+
+func (c *converter) sequence(out *converted, y *yaml.Node, depth int) {
+	c.checkDepth(y, depth)
+	out.node.Kind = tree.Array
+	out.height = 1
+	for _, item := range y.Content {
+		if c.err != nil {
+			return
+		}
+		out.node.Items = append(out.node.Items, c.child(out, item, depth))
+	}
+}
+
+func (c *converter) mapping(out *converted, y *yaml.Node, depth int) {
+	c.checkDepth(y, depth)
+	out.node.Kind = tree.Object
+	out.height = 1
+	own := make([]tree.Member, 0, len(y.Content)/2)
+	var merged []tree.Member
 	for i := 0; i+1 < len(y.Content) && c.err == nil; i += 2 {
 		key := y.Content[i]
-		name := key.Value
-		if key.Kind != yaml.ScalarNode || key.Anchor != "" {
-			named := child(key)
-			if !named.IsScalar() {
-				c.fail(key, "a key must be text; put it in quotes")
-			}
-			name = named.Text
-		}
-		value := child(y.Content[i+1])
-		if key.Tag != "!!merge" {
+		name := c.keyText(out, key, depth)
+		value := c.child(out, y.Content[i+1], depth)
+		if key.Tag == "!!merge" {
+			merged = appendMerged(merged, value)
+		} else {
 			own = append(own, tree.Member{Key: name, Value: value, Pos: position(key)})
-			continue
-		}
-		merged = append(merged, value.Members...)
-		for _, item := range value.Items {
-			merged = append(merged, item.Members...)
 		}
 	}
 	own = tree.Deduplicate(own, c.options.OnDuplicate)
-	if merged == nil {
+	out.node.Members = withMerged(own, merged)
+}
+
+// keyText returns a key as it is written, so 010 stays "010". Only a key that
+// is an alias, has an anchor or is no scalar needs converting.
+func (c *converter) keyText(parent *converted, key *yaml.Node, depth int) string {
+	if key.Kind == yaml.ScalarNode && key.Anchor == "" {
+		return key.Value
+	}
+	name := c.child(parent, key, depth)
+	if !name.IsScalar() {
+		c.fail(key, "a key must be text; put it in quotes")
+	}
+	return name.Text
+}
+
+// appendMerged appends the members that a merge key brings, as in `<<: *a` or `<<: [*a, *b]`.
+func appendMerged(merged []tree.Member, value *tree.Node) []tree.Member {
+	merged = append(merged, value.Members...)
+	for _, item := range value.Items {
+		merged = append(merged, item.Members...)
+	}
+	return merged
+}
+
+// withMerged returns a mapping's members after those merged into it. Among the
+// merged values of a key the first wins, and the mapping's own wins over all.
+func withMerged(own, merged []tree.Member) []tree.Member {
+	if len(merged) == 0 {
 		return own
 	}
-	// The first merged value of a key wins among them, and the mapping's own over all.
 	seen := map[string]bool{}
 	var all []tree.Member
 	for _, m := range merged {
 		if !seen[m.Key] {
-			seen[m.Key], all = true, append(all, m)
+			seen[m.Key] = true
+			all = append(all, m)
 		}
 	}
 	return tree.Deduplicate(append(all, own...), nil)
-}
-
-// scalar applies YAML 1.2's core schema: NO and 2031-04-01 are strings, and 010 is ten.
-func scalar(y *yaml.Node) (tree.Kind, string) {
-	text := y.Value
-	if tagged := y.Style&yaml.TaggedStyle != 0; tagged && y.Tag == "!!str" || !tagged && y.Style != 0 {
-		return tree.String, text
-	}
-	switch text {
-	case "", "~", "null", "Null", "NULL":
-		return tree.Null, ""
-	case "true", "True", "TRUE", "false", "False", "FALSE":
-		return tree.Bool, strings.ToLower(text)
-	}
-	if !strings.ContainsAny(text[:1], "+-.0123456789") {
-		return tree.String, text
-	}
-	if tree.IsNumber(text) {
-		return tree.Number, text
-	}
-	if m := yamlDecimal.FindStringSubmatch(text); m != nil && m[2]+m[3] != "" {
-		digits := strings.TrimLeft(m[2], "0")
-		if digits == "" {
-			digits = "0"
-		}
-		if m[3] != "" {
-			digits += "." + m[3]
-		}
-		return tree.Number, strings.TrimPrefix(m[1], "+") + digits + m[4]
-	}
-	if yamlRadix.MatchString(text) {
-		n, _ := new(big.Int).SetString(text, 0)
-		return tree.Number, n.String()
-	}
-	return tree.String, text
 }

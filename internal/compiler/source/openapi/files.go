@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
@@ -13,101 +12,176 @@ import (
 
 // fileSchema stands for content that the caller gives in base64.
 func fileSchema(flat *tree.Node, media string) *tree.Node {
-	if strings.Contains(media, "*") {
-		media = ""
+	if media == "" || isRange(media) {
+		media = mediaBinary
 	}
-	return schema.OfType("string").AddText("contentEncoding", "base64").AddText("contentMediaType", cmp.Or(media, mediaBinary)).
-		AddText("description", strings.TrimSpace(flat.Get("description").Str()+" The content, which JSON carries as base64."))
+	return schema.OfType("string").
+		AddText("contentEncoding", "base64").
+		AddText("contentMediaType", media).
+		AddText("description", descriptionWith(flat, "The content, which JSON carries as base64."))
 }
 
+// isFile reports whether a flat schema is that of raw bytes. OpenAPI 3.0 says
+// so with a format, and 3.1 with a media type that has no contentEncoding.
 func isFile(flat *tree.Node) bool {
+	if flat.Get("format").Str() == "binary" {
+		return true
+	}
 	media := httpsyntax.Essence(flat.Get("contentMediaType").Str())
-	return flat.Get("format").Str() == "binary" || media != "" && !flat.Has("contentEncoding") && !httpsyntax.IsJSON(media) && !flat.Has("properties")
+	return media != "" && !httpsyntax.IsJSON(media) && !flat.Has("contentEncoding", "properties")
 }
 
-// files returns the flat schema of a property's file, and of each file of its
-// list. A union can have both. They are nil unless every alternative is one of the two.
-func (r *reader) files(property *tree.Node) (single, listed *tree.Node) {
-	for _, flat := range r.schemas.Defs.Alternatives(property) {
-		if items := r.schemas.Defs.Flatten(flat.Get("items")); isFile(items) {
-			listed = flat.With("items", items)
-		} else if single = flat; !isFile(flat) {
-			return nil, nil
+// fileForms holds the flat schemas under which a property takes files. A union can have both.
+type fileForms struct {
+	single *tree.Node
+	// list has its items flattened too.
+	list *tree.Node
+}
+
+func (f fileForms) takesFiles() bool { return f.single != nil || f.list != nil }
+
+// fileFormsOf finds none unless every alternative of the property is a file or a list of files.
+func (r *reader) fileFormsOf(property *tree.Node) fileForms {
+	var forms fileForms
+	for _, flat := range r.defs.Alternatives(property) {
+		items := r.defs.Flatten(flat.Get("items"))
+		switch {
+		case isFile(items):
+			forms.list = flat.With("items", items)
+		case isFile(flat):
+			forms.single = flat
+		default:
+			return fileForms{}
 		}
 	}
-	return single, listed
+	return forms
 }
 
-func (r *reader) holdsFiles(property *tree.Node) bool { return cmp.Or(r.files(property)) != nil }
+func (r *reader) holdsFiles(property *tree.Node) bool { return r.fileFormsOf(property).takesFiles() }
 
+// hasFile reports whether any property of a body holds files.
 func (r *reader) hasFile(s *tree.Node) bool {
-	return slices.ContainsFunc(r.schemas.Defs.Flatten(s).Get("properties").Entries(), func(m tree.Member) bool { return r.holdsFiles(m.Value) })
+	properties := r.defs.Flatten(s).Get("properties").Entries()
+	return slices.ContainsFunc(properties, func(m tree.Member) bool { return r.holdsFiles(m.Value) })
+}
+
+// markFiles marks a multipart body's files in its plan, and gives each an argument for its name.
+func (r *reader) markFiles(b *body) {
+	marker := fileMarker{reader: r, plan: b.plan, positions: map[string]int{}}
+	for i, field := range b.plan.Fields {
+		marker.positions[field.Arg] = i
+	}
+	b.schema = marker.rewrite(b.schema, 0)
+}
+
+// fileMarker does the work of one markFiles.
+type fileMarker struct {
+	*reader
+	plan *model.Body
+	// positions maps a property to its place in the plan's Fields.
+	positions map[string]int
 }
 
 // deepestUnion is how far into a body's nested unions files are looked for.
 const deepestUnion = 2
 
-// withFiles marks a multipart body's files, and gives each an argument for its name.
-func (r *reader) withFiles(plan *model.Body, s *tree.Node, depth int) *tree.Node {
-	flat := r.schemas.Defs.Flatten(s)
-	out := schema.Map(flat, func(keyword string, sub *tree.Node) *tree.Node {
+// rewrite returns a body's schema, or a branch of it, with its files as arguments. It is s if it has none.
+func (f fileMarker) rewrite(s *tree.Node, depth int) *tree.Node {
+	flat := f.defs.Flatten(s)
+	rewritten := schema.Map(flat, func(keyword string, sub *tree.Node) *tree.Node {
 		switch {
 		case (keyword == "oneOf" || keyword == "anyOf") && depth < deepestUnion:
-			return r.withFiles(plan, sub, depth+1)
-		case keyword == "additionalProperties" && r.holdsFiles(sub) && !flat.Has("properties"):
-			plan.OnlyFiles = true
-			return fileSchema(r.schemas.Defs.Flatten(sub), "")
+			return f.rewrite(sub, depth+1)
+		case keyword == "additionalProperties" && !flat.Has("properties") && f.holdsFiles(sub):
+			f.plan.OnlyFiles = true
+			return fileSchema(f.defs.Flatten(sub), "")
 		}
 		return sub
 	})
-	properties, found := tree.NewObject(), false
-	for _, m := range flat.Get("properties").Entries() {
-		i := slices.IndexFunc(plan.Fields, func(f model.Field) bool { return f.Arg == m.Key })
-		single, listed := r.files(m.Value)
-		// In OpenAPI 3.1 a file has no type, and may be known only by its part's media type.
-		if i >= 0 && r.schemas.Defs.Types(m.Value) == schema.AnyType && plan.Fields[i].ContentType != "" && !httpsyntax.IsJSON(httpsyntax.Essence(plan.Fields[i].ContentType)) {
-			single = r.schemas.Defs.Flatten(m.Value)
-		}
-		if single == nil && listed == nil {
-			properties.Add(m.Key, m.Value)
-			continue
-		}
-		if found = true; i < 0 {
-			i, plan.Fields = len(plan.Fields), append(plan.Fields, model.Field{Slot: model.Slot{Arg: m.Key}})
-		}
-		field := &plan.Fields[i]
-		field.File, field.FilenameArg = true, m.Key+"_filename"
-		for flat.Get("properties").Has(field.FilenameArg) {
-			field.FilenameArg += "_"
-		}
-		content, name := fileArguments(field, single, listed)
-		if types := r.schemas.Defs.Types(m.Value); types.Has(schema.Null) && types != schema.AnyType {
-			content = schema.OrNull(content)
-		}
-		properties.Add(m.Key, content).Add(field.FilenameArg, name)
+	if properties, changed := f.rewriteProperties(flat); changed {
+		return rewritten.With("properties", properties)
 	}
-	if found {
-		return out.With("properties", properties)
-	} else if out != flat {
-		return out
+	if rewritten != flat {
+		return rewritten
 	}
 	return s
 }
 
-// fileArguments returns the schemas of a file field's content and of its name.
-func fileArguments(field *model.Field, single, listed *tree.Node) (content, name *tree.Node) {
-	file := cmp.Or(single, listed.Get("items"))
-	if media := httpsyntax.Essence(file.Get("contentMediaType").Str()); httpsyntax.ValidHeaderValue(media) && !strings.Contains(media, "*") {
-		field.ContentType = cmp.Or(field.ContentType, media)
+func (f fileMarker) rewriteProperties(flat *tree.Node) (properties *tree.Node, changed bool) {
+	properties = tree.NewObject()
+	taken := schema.Properties(flat)
+	for _, m := range flat.Get("properties").Entries() {
+		forms := f.fileFormsOf(m.Value)
+		types := f.defs.Types(m.Value)
+		// In OpenAPI 3.1 a file has no type, and may be known only by its part's media type.
+		if types == schema.AnyType && f.hasFileContentType(m.Key) {
+			forms.single = f.defs.Flatten(m.Value)
+		}
+		if !forms.takesFiles() {
+			properties.Add(m.Key, m.Value)
+			continue
+		}
+		changed = true
+		field := f.field(m.Key)
+		field.File = true
+		field.ContentType = cmp.Or(field.ContentType, forms.media())
+		field.FilenameArg = m.Key + "_filename"
+		for taken.Has(field.FilenameArg) {
+			field.FilenameArg += "_"
+		}
+		content, name := forms.arguments(field)
+		if types.Has(schema.Null) && types != schema.AnyType {
+			content = schema.OrNull(content)
+		}
+		properties.Add(m.Key, content).Add(field.FilenameArg, name)
 	}
-	content, name = fileSchema(file, field.ContentType), schema.OfType("string").AddText("description", "The name of the file in "+field.Arg+".")
-	if listed == nil {
+	return properties, changed
+}
+
+// hasFileContentType reports whether the spec gives a property's part a media type other than JSON.
+func (f fileMarker) hasFileContentType(property string) bool {
+	i, listed := f.positions[property]
+	if !listed {
+		return false
+	}
+	media := f.plan.Fields[i].ContentType
+	return media != "" && !isJSON(media)
+}
+
+// field returns a property's field in the plan, which it adds if need be.
+func (f fileMarker) field(property string) *model.Field {
+	if _, listed := f.positions[property]; !listed {
+		f.positions[property] = len(f.plan.Fields)
+		f.plan.Fields = append(f.plan.Fields, plainField(property))
+	}
+	return &f.plan.Fields[f.positions[property]]
+}
+
+// file returns the flat schema of one file.
+func (f fileForms) file() *tree.Node { return cmp.Or(f.single, f.list.Get("items")) }
+
+// media returns the media type that the schema gives a file, or "" if it gives none that can be sent.
+func (f fileForms) media() string {
+	media := httpsyntax.Essence(f.file().Get("contentMediaType").Str())
+	if !isSendable(media) {
+		return ""
+	}
+	return media
+}
+
+// arguments returns the schemas of a file field's content and of its name.
+func (f fileForms) arguments(field *model.Field) (content, name *tree.Node) {
+	content = fileSchema(f.file(), field.ContentType)
+	name = schema.OfType("string").AddText("description", "The name of the file in "+field.Arg+".")
+	if f.list == nil {
 		return content, name
 	}
-	contents := listed.With("items", content)
-	names := schema.OfType("array").Add("items", schema.OfType("string")).AddText("description", "The names of the files in "+field.Arg+", in order.")
-	if single == nil {
+	contents := f.list.With("items", content)
+	names := schema.OfType("array").
+		Add("items", schema.OfType("string")).
+		AddText("description", "The names of the files in "+field.Arg+", in order.")
+	if f.single == nil {
 		return contents, names
 	}
-	return tree.NewObject().Add("anyOf", tree.NewArray(content, contents)), tree.NewObject().Add("anyOf", tree.NewArray(name, names))
+	return schema.AnyOf(content, contents), schema.AnyOf(name, names)
 }

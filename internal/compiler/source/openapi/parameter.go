@@ -1,8 +1,6 @@
 package openapi
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -20,80 +18,119 @@ const (
 	inForm model.Location = "formdata"
 )
 
-// parameter is a declared parameter. Its Param has the wire name and no argument yet.
+var parameterKeys = decodedKeys{
+	texts: []string{"name", "in", "style"},
+	flags: []string{"required", "explode", "allowReserved"},
+}
+
+// parameter is a declared parameter. Operations share it, so it must not change once it is read.
 type parameter struct {
+	// Param has the name on the wire. Its Arg is empty, unless the argument should be called otherwise.
 	model.Param
-	source   *tree.Node
+	source *tree.Node
+	// shared is the name of the component that it is, or "".
 	shared   string
 	required bool
-	schema   *tree.Node
+	// schema is nil for a body parameter, whose schema is read with the body.
+	schema *tree.Node
 }
 
-func (p *parameter) sameAs(other *parameter) bool {
-	return p.In == other.In && (p.Name == other.Name || p.In == inBody || p.In == model.InHeader && strings.EqualFold(p.Name, other.Name))
+// callerMustGive reports whether the parameter is required and has no default to send in its place.
+func (p *parameter) callerMustGive() bool { return p.required && p.Default == nil }
+
+func (p *parameter) isInBody() bool { return p.In == inBody }
+func (p *parameter) isInForm() bool { return p.In == inForm }
+
+// parameterKey is the same for two declarations of one parameter.
+type parameterKey struct {
+	in   model.Location
+	name string
 }
 
-// operationParameters returns the path's parameters and the operation's, which replace them.
-func (r *reader) operationParameters(op *operation) ([]*parameter, error) {
+func keyOf(in model.Location, name string) parameterKey {
+	switch in {
+	case inBody: // There is only one, whatever it is called.
+		return parameterKey{in: in}
+	case model.InHeader:
+		return parameterKey{in: in, name: strings.ToLower(name)}
+	}
+	return parameterKey{in: in, name: name}
+}
+
+// declaredParameters returns the path's parameters and the operation's, which replace them.
+func (r *reader) declaredParameters(op *operation) ([]*parameter, error) {
 	var all []*parameter
+	positions := map[parameterKey]int{}
 	for _, holder := range []*tree.Node{op.item, op.node} {
-		list, err := r.doc.Deref(holder.Get("parameters"))
+		sources, err := r.parameterList(holder)
 		if err != nil {
 			return nil, err
 		}
-		if list != nil && !list.Is(tree.Array) && !list.Is(tree.Null) && (list.IsScalar() || len(list.Members) > 0) {
-			return nil, diag.Errorf(r.doc.Place(list), "parameters must be a list, not %s", list.Kind.Phrase())
-		}
-		for _, source := range list.List() {
+		for _, source := range sources {
 			p, err := r.parameter(source)
 			if err != nil {
 				return nil, err
 			}
-			if i := slices.IndexFunc(all, p.sameAs); i >= 0 {
+			key := keyOf(p.In, p.Name)
+			if i, replaces := positions[key]; replaces {
 				all[i] = p
-			} else {
-				all = append(all, p)
-			}
-		}
-	}
-	return r.fitToRequest(op, all), nil
-}
-
-// fitToRequest drops the parameters that are not the caller's to give, and makes the rest agree with the path.
-func (r *reader) fitToRequest(op *operation, declared []*parameter) []*parameter {
-	path, query := httpsyntax.SplitPath(op.path)
-	variables := httpsyntax.Variables(path + query)
-	var kept []*parameter
-	for _, p := range declared {
-		reserved := []string{"accept", "content-type", "authorization", "content-length", "transfer-encoding", "host"}
-		switch {
-		case p.In == model.InHeader && slices.Contains(reserved, strings.ToLower(p.Name)) || r.supplied(op, p.In, p.Name):
-			continue
-		case p.Name == "" && p.In != inBody && p.In != model.InQueryString || p.In == model.InHeader && !httpsyntax.ValidHeaderName(p.Name):
-			r.doc.Warn(p.source, "no %s parameter can be called %q; it is dropped", p.In, p.Name)
-			continue
-		case p.In == model.InPath && !slices.Contains(variables, p.Name):
-			// Some vendors mark a variable as {+name}, {name+} or {*name}.
-			i := slices.IndexFunc(variables, func(v string) bool { return strings.EqualFold(strings.Trim(v, "+* "), p.Name) })
-			if i < 0 {
-				r.doc.Warn(p.source, "the path %s has no {%s}; the parameter is dropped", op.path, p.Name)
 				continue
 			}
-			renamed := *p
-			renamed.Arg, renamed.Name, p = p.Name, variables[i], &renamed
+			positions[key] = len(all)
+			all = append(all, p)
 		}
-		kept = append(kept, p)
 	}
-	for _, name := range variables {
-		inQuery := !slices.Contains(httpsyntax.Variables(path), name)
-		if !slices.ContainsFunc(kept, func(p *parameter) bool {
-			return p.In == model.InPath && p.Name == name || inQuery && p.In == model.InQuery && strings.Contains("&"+query, "&"+p.Name+"={"+name+"}")
-		}) {
-			r.doc.Warn(op.node, "{%s} in %s is not declared; it is taken as a required string", name, op.path)
-			kept = append(kept, &parameter{Param: model.Param{Slot: model.Slot{Name: name}, In: model.InPath}, required: true, schema: schema.OfType("string")})
+	return all, nil
+}
+
+func (r *reader) parameterList(holder *tree.Node) ([]*tree.Node, error) {
+	list, err := r.doc.Deref(holder.Get("parameters"))
+	if err != nil {
+		return nil, err
+	}
+	// Null and {} pass for an empty list, since nothing is lost with them.
+	if list.IsScalar() || len(list.Entries()) > 0 {
+		return nil, diag.Errorf(r.doc.Place(list), "parameters must be a list, not %s", list.Kind.Phrase())
+	}
+	return list.List(), nil
+}
+
+// callersParameters returns the parameters that are the caller's to give.
+func (r *reader) callersParameters(op *operation, declared []*parameter) []*parameter {
+	credentials := r.credentialKeys(op)
+	var kept []*parameter
+	for _, p := range declared {
+		switch {
+		case p.isReservedHeader() || credentials[keyOf(p.In, p.Name)]:
+		case !p.hasUsableName():
+			r.doc.Warn(p.source, "no %s parameter can be called %q; it is dropped", p.In, p.Name)
+		default:
+			kept = append(kept, p)
 		}
 	}
 	return kept
+}
+
+// isReservedHeader reports whether the runtime or net/http sets the header itself.
+func (p *parameter) isReservedHeader() bool {
+	if p.In != model.InHeader {
+		return false
+	}
+	switch strings.ToLower(p.Name) {
+	case "accept", "content-type", "authorization", "content-length", "transfer-encoding", "host":
+		return true
+	}
+	return false
+}
+
+func (p *parameter) hasUsableName() bool {
+	switch p.In {
+	case inBody, model.InQueryString: // Their names are not sent.
+		return true
+	case model.InHeader:
+		return httpsyntax.ValidHeaderName(p.Name)
+	}
+	return p.Name != ""
 }
 
 func (r *reader) parameter(reference *tree.Node) (*parameter, error) {
@@ -104,95 +141,97 @@ func (r *reader) parameter(reference *tree.Node) (*parameter, error) {
 	if p := r.parameters[source]; p != nil {
 		return p, nil
 	}
-	if !source.Has("in") || !source.Has("name") && source.Get("in").Str() != "body" {
-		return nil, diag.Errorf(r.doc.Place(source), "a parameter needs both name and in; add what is missing")
-	}
-	var declared openapi3.Parameter
-	if err := r.decode(source, &declared, []string{"name", "in", "style"}, []string{"required", "explode", "allowReserved"}); err != nil {
+	p, err := r.readParameter(source, sharedName(reference))
+	if err != nil {
 		return nil, err
-	}
-	declared.In = strings.ToLower(declared.In)
-	p := &parameter{source: source, shared: sharedName(reference), required: declared.Required || declared.In == openapi3.ParameterInPath}
-	p.Name, p.In, p.AllowReserved = declared.Name, model.Location(declared.In), declared.AllowReserved || declared.Style == "cookie"
-	if p.In != inBody {
-		if err := r.parameterValue(p, &declared); err != nil {
-			return nil, err
-		}
 	}
 	r.parameters[source] = p
 	return p, nil
 }
 
-// parameterValue reads a parameter's schema, and how its value is written.
-func (r *reader) parameterValue(p *parameter, declared *openapi3.Parameter) error {
-	source := p.source.Get("schema")
-	if source == nil && !p.source.Has("content") { // Swagger 2.0 has the schema's keywords in the parameter
-		source = p.source.Without("name", "in", "required", "description", "example", "examples")
+func (r *reader) readParameter(source *tree.Node, shared string) (*parameter, error) {
+	lacksName := !source.Has("name") && source.Get("in").Str() != string(inBody)
+	if lacksName || !source.Has("in") {
+		return nil, diag.Errorf(r.doc.Place(source), "a parameter needs both name and in; add what is missing")
 	}
-	media := ""
-	if content := p.source.Get("content").Entries(); len(content) > 0 && source == nil {
-		media, source = httpsyntax.Essence(content[0].Key), content[0].Value.Get("schema")
+	var declared openapi3.Parameter
+	if err := r.decode(source, &declared, parameterKeys); err != nil {
+		return nil, err
 	}
+	declared.In = strings.ToLower(declared.In)
+	p := &parameter{
+		Param: model.Param{
+			Slot: model.Slot{
+				Name:          declared.Name,
+				AllowReserved: declared.AllowReserved || declared.Style == string(styleCookie),
+			},
+			In: model.Location(declared.In),
+		},
+		source:   source,
+		shared:   shared,
+		required: declared.Required || declared.In == openapi3.ParameterInPath,
+	}
+	if p.isInBody() {
+		return p, nil
+	}
+	schemaSource, media := valueOf(source)
+	if err := r.readParameterSchema(p, schemaSource); err != nil {
+		return nil, err
+	}
+	if err := r.readParameterStyle(p, &declared, media); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// valueOf returns the source schema of a parameter's value, and its media type if it has one.
+func valueOf(parameter *tree.Node) (source *tree.Node, media string) {
+	if source := parameter.Get("schema"); source != nil {
+		return source, ""
+	}
+	if !parameter.Has("content") {
+		// Swagger 2.0 has the schema's keywords in the parameter.
+		return parameter.Without("name", "in", "required", "description", "example", "examples"), ""
+	}
+	content := parameter.Get("content").Members
+	if len(content) == 0 {
+		return nil, ""
+	}
+	return content[0].Value.Get("schema"), httpsyntax.Essence(content[0].Key)
+}
+
+func (r *reader) readParameterSchema(p *parameter, source *tree.Node) error {
 	s, err := r.schemas.Shared(p.shared, "parameter", source)
 	if err != nil {
 		return err
 	}
-	if p.schema = r.schemas.ForInput(s); p.schema.Is(tree.Object) {
-		if description := strings.TrimSpace(p.source.Get("description").Str()); description != "" {
-			p.schema = p.schema.With("description", tree.NewString(description))
-		}
-		if p.source.Get("deprecated").IsTrue() {
-			p.schema = p.schema.With("deprecated", tree.NewBool(true))
-		}
-	}
-	types := r.schemas.Defs.Types(p.schema)
-	if value := r.schemas.Defs.Flatten(p.schema).Get("default"); p.required && value != nil && !value.Is(tree.Null) && types.Has(schema.TypeOf(value)) {
-		p.Default = value
-	}
-
-	switch {
-	case httpsyntax.IsJSON(media):
-		p.Style = model.StyleJSON
-	case p.In == model.InQueryString:
-	case p.In == inForm || r.swagger && slices.Contains([]model.Location{model.InPath, model.InQuery, model.InHeader}, p.In):
-		p.Style, p.Explode = collectionFormat(p.source.Get("collectionFormat").Str())
-		if items := p.source.Get("items"); items.Get("type").Str() == "array" {
-			inner, _ := collectionFormat(items.Get("collectionFormat").Str())
-			p.ItemStyle = cmp.Or(inner, model.StyleForm)
-		}
-	default:
-		method, err := declared.SerializationMethod()
-		if err != nil {
-			return diag.Errorf(r.doc.Place(p.source.Get("in")), "a parameter cannot be in %q; use path, query, header or cookie", declared.In)
-		}
-		p.Style, p.Explode = r.style(p.source, p.In, method)
-	}
-	// How parts are joined means nothing for a scalar, so the manifest need not say.
-	if !types.Has(schema.Array | schema.Object) {
-		p.Explode = false
+	p.schema = withWordsOf(p.source, r.schemas.ForInput(s))
+	// The upstream applies the default of an optional parameter itself, but a required one must be sent.
+	if p.required {
+		p.Default = r.usableDefault(p.schema)
 	}
 	return nil
 }
 
-// collectionFormat reads Swagger 2.0's way to write a list, which is csv unless stated.
-func collectionFormat(format string) (style model.Style, explode bool) {
-	return map[string]model.Style{"ssv": model.StyleSpace, "tsv": model.StyleTab, "pipes": model.StylePipe}[format], format == "multi"
+// withWordsOf returns a parameter's schema with the parameter's description and deprecation.
+func withWordsOf(parameter, s *tree.Node) *tree.Node {
+	if !s.Is(tree.Object) {
+		return s
+	}
+	if description := descriptionOf(parameter); description != "" {
+		s = s.With("description", tree.NewString(description))
+	}
+	if parameter.Get("deprecated").IsTrue() {
+		s = s.With("deprecated", tree.NewBool(true))
+	}
+	return s
 }
 
-// style returns the model's form of a serialization; the usual style for the place is "".
-func (r *reader) style(source *tree.Node, in model.Location, method *openapi3.SerializationMethod) (model.Style, bool) {
-	style := model.Style(method.Style)
-	allowed := map[model.Location][]model.Style{
-		model.InPath:  {model.StyleLabel, model.StyleMatrix},
-		model.InQuery: {model.StyleSpace, model.StylePipe, model.StyleTab, model.StyleDeep},
-	}[in]
-	switch {
-	case slices.Contains(allowed, style):
-		return style, method.Explode
-	case style == model.StyleSimple && in == model.InQuery:
-		return "", source.Get("explode").IsTrue()
-	case style != model.StyleSimple && style != model.StyleForm && style != "cookie":
-		r.doc.Warn(cmp.Or(source.Get("style"), source), "the style %q does not apply in a %s; the default is used", style, in)
+// usableDefault returns a schema's default if that can be sent, or nil.
+func (r *reader) usableDefault(s *tree.Node) *tree.Node {
+	value := r.defs.Flatten(s).Get("default")
+	if value == nil || !r.typesBesidesNull(s).Has(schema.TypeOf(value)) {
+		return nil
 	}
-	return "", method.Explode
+	return value
 }

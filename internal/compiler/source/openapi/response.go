@@ -7,119 +7,153 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 	"github.com/toolc/toolc/internal/text/prose"
 )
 
-// longestSample is the size up to which an example answer is kept for mocks.
-const longestSample = 32 << 10
+const (
+	// longestSample is the size up to which an example answer is kept for mocks.
+	longestSample = 32 << 10
+	// longestReturns bounds the sentence that describes an answer.
+	longestReturns = 200
+	// stockWords are those of descriptions that say nothing, such as "Successful operation".
+	stockWords = "ok success successful successfully response operation request done " +
+		"default result no content created 200 201 204"
+)
 
-// success is one 2xx response of an operation.
+// success is one 2xx response of an operation. It is zero for an operation that has none.
 type success struct {
-	status, shared string
-	source         *tree.Node
-	// offer is the media type to ask for, with its schema and examples.
-	offer tree.Member
+	status string
+	// shared is the name of the component that it is, or "".
+	shared string
+	source *tree.Node
+	// media is the type to ask for, and content has its schema and examples.
+	media   string
+	content *tree.Node
 }
 
 // response reads the success answer. A fault in it never costs the tool, since a call works without it.
 func (r *reader) response(op *operation) {
-	t, answer := op.tool, r.success(op)
-	media := httpsyntax.Essence(answer.offer.Key)
-	if media != "" && !strings.Contains(media, "*") && httpsyntax.ValidHeaderValue(answer.offer.Key) {
-		t.HTTP.Accept = answer.offer.Key
+	t := op.tool
+	answer := r.success(op)
+	if httpsyntax.Essence(answer.media) != "" && isSendable(answer.media) {
+		t.HTTP.Accept = answer.media
 	}
-	var output *tree.Node
-	if declared := answer.offer.Value.Get("schema"); declared != nil {
-		var err error
-		if output, err = r.schemas.Shared(answer.shared, "response", declared); err != nil {
-			r.warn(err, "that part of the answer is left untyped")
-		}
-	}
-	flat, types := r.schemas.Defs.Flatten(output), r.schemas.Defs.Types(output)
-	switch {
-	case op.method == http.MethodHead || answer.status == "204" && output == nil:
-		t.Answer = model.AnswerEmpty
-	case httpsyntax.IsText(media):
-		t.Answer = model.AnswerText
-	case isFile(flat) || media != "" && preference(media) > 3 && !types.Has(schema.Object):
-		t.Answer = model.AnswerBinary
-	case preference(media) > 3 && output == nil && media != "":
-		t.Answer = model.AnswerBinary
-	case output.Is(tree.Object) && !schema.OnlyAnnotates(output):
+	output := r.outputSchema(answer)
+	t.Answer = r.answerForm(op, answer, output)
+	if t.Answer == model.AnswerJSON && output.Is(tree.Object) && !schema.OnlyAnnotates(output) {
 		t.Output = output
 	}
-	if sample := r.sample(answer); sample != nil && t.Answer != model.AnswerEmpty && t.Answer != model.AnswerBinary {
+	sample := r.sample(answer)
+	canBeMocked := t.Answer == model.AnswerJSON || t.Answer == model.AnswerText
+	if sample != nil && canBeMocked {
 		t.Sample = func() *tree.Node { return sample }
 	}
 	t.Returns = r.returns(t.Tool, answer)
 }
 
-func (r *reader) warn(err error, outcome string) {
-	d := r.diagnostic(err)
-	r.doc.Diagnostics.Add(diag.Warning, d.Place, "%s (%s)", d.Message, outcome)
+// outputSchema returns the answer's schema, or nil if the spec gives none.
+func (r *reader) outputSchema(answer success) *tree.Node {
+	source := answer.content.Get("schema")
+	if source == nil {
+		return nil
+	}
+	output, err := r.schemas.Shared(answer.shared, "response", source)
+	if err != nil {
+		r.warn(err, "that part of the answer is left untyped")
+	}
+	return output
+}
+
+func (r *reader) answerForm(op *operation, answer success, output *tree.Node) model.Answer {
+	media := httpsyntax.Essence(answer.media)
+	hasNoContent := op.method == http.MethodHead || answer.status == "204" && output == nil
+	// Specs give objects all manner of media types, and the upstream then answers in JSON.
+	mayBeObject := output != nil && r.defs.Types(output).Has(schema.Object)
+	mayBeJSON := media == "" || rankOf(media) <= rankRange || mayBeObject
+	switch {
+	case hasNoContent:
+		return model.AnswerEmpty
+	case httpsyntax.IsText(media):
+		return model.AnswerText
+	case !mayBeJSON || isFile(r.defs.Flatten(output)):
+		return model.AnswerBinary
+	}
+	return model.AnswerJSON
 }
 
 // success returns the lowest 2xx response that has content, or else the lowest.
 func (r *reader) success(op *operation) success {
 	responses, _ := r.doc.Deref(op.node.Get("responses"))
-	statuses := slices.DeleteFunc(responses.Keys(), func(status string) bool { return !strings.HasPrefix(status, "2") })
-	if slices.Sort(statuses); len(statuses) == 0 && responses.Has("default") && !defaultIsError(responses) {
-		statuses = []string{"default"}
-	}
-	var first success
-	for _, status := range statuses {
-		source, err := r.doc.Deref(responses.Get(status))
+	var lowest success
+	for _, m := range successes(responses) {
+		source, err := r.doc.Deref(m.Value)
 		if err != nil {
 			r.warn(err, "the answer is left untyped")
 			continue
 		}
-		answer := success{status: status, shared: sharedName(responses.Get(status)), source: source}
+		answer := success{status: m.Key, shared: sharedName(m.Value), source: source}
 		if offers := r.offers(op, source); len(offers) > 0 {
-			answer.offer = slices.MinFunc(offers, func(a, b tree.Member) int { return preference(a.Key) - preference(b.Key) })
-			answer.offer.Value, _ = r.doc.Deref(answer.offer.Value)
+			offer := bestOffer(offers)
+			answer.media = offer.Key
+			answer.content, _ = r.doc.Deref(offer.Value)
 			return answer
 		}
-		if first.source == nil {
-			first = answer
+		if lowest.source == nil {
+			lowest = answer
 		}
 	}
-	return first
+	return lowest
 }
 
-// defaultIsError reports whether the default response stands beside a redirect, and so describes failures.
-func defaultIsError(responses *tree.Node) bool {
-	return slices.ContainsFunc(responses.Keys(), func(status string) bool { return strings.HasPrefix(status, "3") })
+// successes returns the 2xx responses in order. If there are none, the default
+// response stands for them, unless it is beside a redirect and so describes failures.
+func successes(responses *tree.Node) []tree.Member {
+	var found []tree.Member
+	redirects := false
+	for _, m := range responses.Entries() {
+		switch {
+		case strings.HasPrefix(m.Key, "2"):
+			found = append(found, m)
+		case strings.HasPrefix(m.Key, "3"):
+			redirects = true
+		}
+	}
+	if len(found) == 0 && !redirects && responses.Has("default") {
+		return []tree.Member{{Key: "default", Value: responses.Get("default")}}
+	}
+	slices.SortFunc(found, func(a, b tree.Member) int { return strings.Compare(a.Key, b.Key) })
+	return found
 }
 
+// offers returns a response's media types with their content, in the form that OpenAPI 3 has.
 func (r *reader) offers(op *operation, response *tree.Node) []tree.Member {
-	if !response.Has("schema", "examples") || response.Has("content") {
+	isSwaggerForm := response.Has("schema", "examples") && !response.Has("content")
+	if !isSwaggerForm {
 		return response.Get("content").Entries()
 	}
-	produces := stringList(cmp.Or(op.node.Get("produces"), r.root.Get("produces")))
+	produces := r.swaggerMedia(op, "produces")
 	if len(produces) == 0 {
-		produces = []string{"*/*"}
+		produces = []string{mediaAny}
 	}
 	var offers []tree.Member
 	for _, media := range produces {
 		example := cmp.Or(response.At("examples", media), response.At("examples", mediaJSON))
-		offers = append(offers, tree.Member{Key: media, Value: tree.NewObject().Add("schema", response.Get("schema")).Add("example", example)})
+		content := tree.NewObject().Add("schema", response.Get("schema")).Add("example", example)
+		offers = append(offers, tree.Member{Key: media, Value: content})
 	}
 	return offers
 }
 
-// sample returns the response's first example, or nil.
+// sample returns the answer's first example, or nil if it has none that is worth keeping.
 func (r *reader) sample(answer success) *tree.Node {
-	sample := answer.offer.Value.Get("example")
-	if examples := answer.offer.Value.Get("examples").Entries(); sample == nil && len(examples) > 0 {
-		example, _ := r.doc.Deref(examples[0].Value)
-		sample = cmp.Or(example.Get("value"), example.Get("dataValue"))
-	}
-	if sample.Is(tree.String) && httpsyntax.IsJSON(httpsyntax.Essence(answer.offer.Key)) {
-		if parsed, err := tree.Parse(sample.Text, tree.ParseOptions{}); err == nil && !parsed.IsScalar() {
+	sample := r.firstExample(answer.content)
+	// Specs often quote their example of JSON as one string.
+	if sample.Is(tree.String) && isJSON(answer.media) {
+		parsed, err := tree.Parse(sample.Text, tree.ParseOptions{})
+		if err == nil && !parsed.IsScalar() {
 			sample = parsed
 		}
 	}
@@ -129,23 +163,33 @@ func (r *reader) sample(answer success) *tree.Node {
 	return sample
 }
 
+func (r *reader) firstExample(content *tree.Node) *tree.Node {
+	if example := content.Get("example"); example != nil {
+		return example
+	}
+	examples := content.Get("examples").Entries()
+	if len(examples) == 0 {
+		return nil
+	}
+	example, _ := r.doc.Deref(examples[0].Value)
+	return cmp.Or(example.Get("value"), example.Get("dataValue"))
+}
+
 // returns describes the success answer: in the spec's words if they say
 // something, and by its shape otherwise.
 func (r *reader) returns(t *model.Tool, answer success) string {
-	stated := prose.Sentence(answer.source.Get("description").Str(), 200)
-	if !prose.Repeats(stated, "ok success successful successfully response operation request done default result no content created 200 201 204") {
+	stated := prose.Sentence(answer.source.Get("description").Str(), longestReturns)
+	switch {
+	case !prose.Repeats(stated, stockWords):
 		return stated
-	}
-	switch t.Answer {
-	case model.AnswerEmpty:
+	case t.Answer == model.AnswerEmpty:
 		return "No content, only the status."
-	case model.AnswerText:
-		return "Text (" + httpsyntax.Essence(answer.offer.Key) + ")."
-	case model.AnswerBinary:
+	case t.Answer == model.AnswerText:
+		return "Text (" + httpsyntax.Essence(answer.media) + ")."
+	case t.Answer == model.AnswerBinary:
 		return "A file, as {mime, size, base64}."
-	}
-	if t.Output == nil {
+	case t.Output == nil:
 		return "The API's answer; the spec does not describe it."
 	}
-	return prose.Capital(r.schemas.Defs.Summary(t.Output)) + "."
+	return prose.Capital(r.defs.Summary(t.Output)) + "."
 }

@@ -24,17 +24,37 @@ const (
 	Error
 )
 
-// Place is a position in a named file.
+// prefix returns what a message of this severity starts with. An error needs no word.
+func (s Severity) prefix() string {
+	switch s {
+	case Warning:
+		return "warning: "
+	case LeftOut:
+		return "left out: "
+	}
+	return ""
+}
+
+// Place is a position in a named file. Without a line, it is the file as a whole.
 type Place struct {
 	File string
 	tree.Pos
 }
 
+// String returns the place as editors read it: file:line:column.
 func (p Place) String() string {
 	if p.Line == 0 {
 		return p.File
 	}
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, max(p.Column, 1))
+}
+
+func (p Place) compare(other Place) int {
+	return cmp.Or(
+		cmp.Compare(p.File, other.File),
+		cmp.Compare(p.Line, other.Line),
+		cmp.Compare(p.Column, other.Column),
+	)
 }
 
 // Diagnostic is one fault. Its message ends with the remedy, where there is one.
@@ -46,19 +66,20 @@ type Diagnostic struct {
 
 // Errorf returns a diagnostic of severity Error.
 func Errorf(at Place, format string, args ...any) Diagnostic {
-	return Diagnostic{at, Error, fmt.Sprintf(format, args...)}
+	return Diagnostic{Place: at, Severity: Error, Message: fmt.Sprintf(format, args...)}
 }
 
 // Error returns the diagnostic on one line, with nothing in it that a terminal would obey.
 func (d Diagnostic) Error() string {
-	text := [...]string{"warning: ", "left out: ", ""}[d.Severity] + d.Message
+	text := d.Severity.prefix() + d.Message
 	if d.Place.File != "" {
 		text = d.Place.String() + ": " + text
 	}
 	return Printable(text)
 }
 
-// Printable replaces control characters with spaces.
+// Printable replaces control characters with spaces. Messages quote a vendor's
+// text, which could otherwise move the cursor or fake a line of output.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
@@ -73,17 +94,22 @@ type List []Diagnostic
 
 // Add records a diagnostic.
 func (l *List) Add(severity Severity, at Place, format string, args ...any) {
-	*l = append(*l, Diagnostic{at, severity, fmt.Sprintf(format, args...)})
+	*l = append(*l, Diagnostic{Place: at, Severity: severity, Message: fmt.Sprintf(format, args...)})
 }
 
-// Of returns the diagnostics of one severity, in file order and without repeats.
+// Of returns the diagnostics of one severity, in file order. A fault in a part
+// that several operations share is found several times, and is listed once.
 func (l List) Of(severity Severity) List {
-	out := slices.DeleteFunc(slices.Clone(l), func(d Diagnostic) bool { return d.Severity != severity })
-	slices.SortFunc(out, func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), cmp.Compare(a.Place.Line, b.Place.Line),
-			cmp.Compare(a.Place.Column, b.Place.Column), cmp.Compare(a.Message, b.Message))
+	var chosen List
+	for _, d := range l {
+		if d.Severity == severity {
+			chosen = append(chosen, d)
+		}
+	}
+	slices.SortFunc(chosen, func(a, b Diagnostic) int {
+		return cmp.Or(a.Place.compare(b.Place), cmp.Compare(a.Message, b.Message))
 	})
-	return slices.Compact(out)
+	return slices.Compact(chosen)
 }
 
 // Err returns the errors among the diagnostics, or nil.
@@ -94,6 +120,7 @@ func (l List) Err() error {
 	return nil
 }
 
+// Error returns the diagnostics, one a line.
 func (l List) Error() string {
 	lines := make([]string, len(l))
 	for i, d := range l {

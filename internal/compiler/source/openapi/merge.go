@@ -133,10 +133,7 @@ func (m mergedBody) dependencies() *tree.Node {
 	stated := schema.IndexOf(m.flat.Get("dependentRequired"))
 	for _, property := range m.properties {
 		argument := m.argumentOf[property.Key]
-		var needs []string
-		if m.optional {
-			needs = slices.Clone(m.needed)
-		}
+		needs := slices.Clone(m.calledForBy(argument))
 		for _, other := range stated.Get(property.Key).Strings() {
 			if name := m.argumentOf[other]; name != "" {
 				needs = append(needs, name)
@@ -149,6 +146,24 @@ func (m mergedBody) dependencies() *tree.Node {
 		}
 	}
 	return dependencies
+}
+
+// mostPairs is the size up to which each argument of an optional body lists every one that the body needs.
+const mostPairs = 20_000
+
+// calledForBy returns the arguments that are needed because giving this one means that there is a body.
+func (m mergedBody) calledForBy(argument string) []string {
+	if !m.optional || len(m.needed) == 0 {
+		return nil
+	}
+	// Listing them all lets one error name everything that is missing, but is
+	// quadratic. In a very wide body, only the first lists them, and the others
+	// call for the first, which comes to the same.
+	isVeryWide := len(m.properties) > mostPairs/len(m.needed)
+	if isVeryWide && argument != m.needed[0] {
+		return m.needed[:1]
+	}
+	return m.needed
 }
 
 // addBodyRules keeps the constraints on a merged body as a whole. They go in

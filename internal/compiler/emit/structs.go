@@ -71,7 +71,7 @@ func (t *typer) optionalType(s *tree.Node, at home, isParam bool) *goType {
 // its unions and conditions add, and those that it only requires.
 func (t *typer) properties(flat *tree.Node) []tree.Member {
 	all := &tree.Node{Kind: tree.Object, Members: slices.Clone(flat.Get("properties").Entries())}
-	if cases := t.cases(flat); len(cases) > 0 {
+	if cases := casesOf(flat); cases != nil {
 		all = t.withPropertiesOfCases(all, cases)
 	}
 	// A map, or the rest of an open struct, can hold a name that is only required.
@@ -89,79 +89,45 @@ func (t *typer) properties(flat *tree.Node) []tree.Member {
 	return append(all.Members, unlisted...)
 }
 
-// objectCase is one of the schemas that may apply to an object besides its own, such as a branch or a "then".
-type objectCase struct {
-	flat       *tree.Node
-	properties schema.Index
-}
-
-func (t *typer) cases(flat *tree.Node) []objectCase {
-	var subschemas []*tree.Node
+// casesOf returns a union of the schemas that may apply to an object besides
+// its own, such as its branches and its "then". It returns nil if there are none.
+func casesOf(flat *tree.Node) *tree.Node {
+	var cases []*tree.Node
 	schema.Each(flat, func(keyword, _ string, sub *tree.Node) {
 		onlyTests := keyword == "not" || keyword == "if"
 		if schema.InPlace(keyword) && !onlyTests {
-			subschemas = append(subschemas, sub)
+			cases = append(cases, sub)
 		}
 	})
-	if len(subschemas) == 0 {
+	if len(cases) == 0 {
 		return nil
 	}
-	var cases []objectCase
-	for _, alternative := range t.defs.Alternatives(anyOf(subschemas)) {
-		cases = append(cases, objectCase{flat: alternative, properties: schema.Properties(alternative)})
-	}
-	return cases
+	return schema.AnyOf(cases...)
 }
 
 // withPropertiesOfCases adds the properties that only the cases list, and lets
 // the cases describe an own property that could be anything.
-func (t *typer) withPropertiesOfCases(own *tree.Node, cases []objectCase) *tree.Node {
+func (t *typer) withPropertiesOfCases(own, cases *tree.Node) *tree.Node {
 	ownIndex := schema.IndexOf(own)
 	var added []string
 	inCases := map[string]bool{}
-	for _, c := range cases {
-		for _, p := range c.flat.Get("properties").Entries() {
+	for _, alternative := range t.defs.Alternatives(cases) {
+		for _, p := range alternative.Get("properties").Entries() {
 			if !inCases[p.Key] && !ownIndex.Has(p.Key) {
 				added = append(added, p.Key)
 			}
 			inCases[p.Key] = true
 		}
 	}
+	parts := t.defs.PartsOf(cases)
 	all := own.Map(func(name string, s *tree.Node) *tree.Node {
 		if inCases[name] && t.defs.Types(s) == schema.AnyType {
-			return propertyOfCases(cases, name)
+			return parts.Get(tree.Object, name)
 		}
 		return s
 	})
 	for _, name := range added {
-		all.Add(name, propertyOfCases(cases, name))
+		all.Add(name, parts.Get(tree.Object, name))
 	}
 	return all
-}
-
-// propertyOfCases returns a schema for what the cases allow of a property, or nil if none of them says.
-// It gives what [schema.Defs.Part] would, without expanding the cases again for each property.
-func propertyOfCases(cases []objectCase, name string) *tree.Node {
-	var options []*tree.Node
-	for _, c := range cases {
-		s := c.properties.Get(name)
-		if s == nil && !c.flat.Has("patternProperties") {
-			s = c.flat.Get("additionalProperties")
-		}
-		if s.Is(tree.Object) && !slices.Contains(options, s) {
-			options = append(options, s)
-		}
-	}
-	switch len(options) {
-	case 0:
-		return nil
-	case 1:
-		return options[0]
-	default:
-		return anyOf(options)
-	}
-}
-
-func anyOf(branches []*tree.Node) *tree.Node {
-	return tree.NewObject().Add("anyOf", tree.NewArray(branches...))
 }

@@ -74,7 +74,7 @@ func TestMistakesInChanges(t *testing.T) {
 		{"twice", "tools: {list: {hide: [page], bound: [page]}}", `"page" is already hidden, fixed or bound at `},
 		{"bad value", "tools: {list: {fixed: {region: mars}}}", "the fixed value of region must be one of"},
 		{"not in the path", "tools: {list: {allowSlash: [page]}}", `list has no path parameter "page"`},
-		{"no such field", "tools: {list: {select: [buyer.nmae]}}", `has no "nmae" in "buyer.nmae"`},
+		{"no such field", "tools: {list: {select: [buyer.naem]}}", `has no "naem" in "buyer.naem"`},
 		{"into a scalar", "tools: {list: {select: [id.x]}}", `has no "x" in "id.x"`},
 		{"not JSON", "tools: {note: {select: [a]}}", "note does not answer with JSON"},
 		{"also in the body", "tools: {note: {bound: [id]}}", "note also has body.id, which a model could still set"},

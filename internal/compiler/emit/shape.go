@@ -19,7 +19,8 @@ func hasShape(s *tree.Node) bool {
 //
 //	allOf: [{$ref: Pet}, {description: The oldest., maxProperties: 5}]
 //
-// def is set if that other schema is a definition. Both results are zero if there is no such schema.
+// If that other schema is a definition, def is its name and inner refers to it.
+// Both results are zero if there is no such schema.
 func (t *typer) shapeGiver(s *tree.Node) (def string, inner *tree.Node) {
 	var shapers, constraints []*tree.Node
 	for _, part := range s.Get("allOf").List() {
@@ -38,7 +39,7 @@ func (t *typer) shapeGiver(s *tree.Node) (def string, inner *tree.Node) {
 	def = schema.RefName(s)
 	switch {
 	case def != "" && len(shapers) == 0:
-		inner = t.defs.Get(def)
+		inner = schema.Ref(def)
 	case def == "" && len(shapers) == 1:
 		inner = shapers[0]
 	default:

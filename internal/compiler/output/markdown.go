@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/phrase"
 	"github.com/toolc/toolc/internal/text/prose"
 	"github.com/toolc/toolc/templates"
@@ -38,7 +39,7 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 	functions := template.FuncMap{
 		"text":      prose.Markdown,
 		"code":      prose.CodeSpan,
-		"arguments": argumentRows,
+		"arguments": enumTexts{}.argumentRows,
 		"returns":   returns,
 	}
 	layout, err := template.New(markdownFile).Funcs(functions).Parse(templates.Text("TOOLS.md.tmpl"))
@@ -91,8 +92,21 @@ func returns(t *model.Tool) string {
 	return prose.Markdown(t.Returns) + " " + prose.CodeSpan(shape)
 }
 
+// enumTexts remembers how each enum is shown, since many arguments may share a long one.
+type enumTexts map[*tree.Node]string
+
+// of returns "" for an enum that is absent, or that has no value to show.
+func (e enumTexts) of(enum *tree.Node) string {
+	text, isKnown := e[enum]
+	if !isKnown {
+		text = prose.Markdown(phrase.Quoted(enum.Strings(), shownValues))
+		e[enum] = text
+	}
+	return text
+}
+
 // argumentRows returns the table for a tool from OpenAPI, whose schema is too large to show.
-func argumentRows(t *model.Tool) string {
+func (e enumTexts) argumentRows(t *model.Tool) string {
 	if !t.IsUpstream() {
 		return ""
 	}
@@ -101,10 +115,7 @@ func argumentRows(t *model.Tool) string {
 	var rows strings.Builder
 	for _, argument := range t.Input.Get("properties").Entries() {
 		flat := defs.Flatten(argument.Value)
-		kind := defs.Types(argument.Value).Label()
-		if values := flat.Get("enum").Strings(); len(values) > 0 {
-			kind = prose.Markdown(phrase.Quoted(values, shownValues))
-		}
+		kind := cmp.Or(e.of(flat.Get("enum")), defs.Types(argument.Value).Label())
 		if required.Has(argument.Key) {
 			kind += "; required"
 		}

@@ -2,6 +2,7 @@ package output_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -56,13 +57,35 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
+func TestASharedEnumIsReadOnce(t *testing.T) {
+	allocatedBytes := func(width int) uint64 {
+		const use = ": {$ref: '#/components/schemas/E'}"
+		names := numbered(width)
+		source := testkit.BodySpec("{properties: {"+strings.Join(names, use+", ")+use+"}}",
+			"E: {enum: ["+strings.Join(names, ", ")+"]}")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		build(t, source, config.Catalog{}, nil)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if narrow, wide := allocatedBytes(400), allocatedBytes(1600); wide > 6*narrow {
+		t.Errorf("four times the width takes %d bytes in place of %d", wide, narrow)
+	}
+}
+
+func numbered(count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprint("p", i)
+	}
+	return names
+}
+
 func BenchmarkRequiredArguments(b *testing.B) {
 	for _, width := range []int{2000, 16000} {
 		b.Run(fmt.Sprint(width), func(b *testing.B) {
-			names := make([]string, width)
-			for i := range names {
-				names[i] = fmt.Sprint("p", i)
-			}
+			names := numbered(width)
 			body := "{required: [" + strings.Join(names, ", ") + "], " +
 				"properties: {" + strings.Join(names, ": {}, ") + ": {}}}"
 			for b.Loop() {

@@ -2,8 +2,6 @@ package diff
 
 import (
 	"math/big"
-	"slices"
-	"strings"
 
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
@@ -12,121 +10,142 @@ import (
 
 // compareConstraints compares what two flat schemas demand of a value itself, as opposed to its parts.
 func (w *walker) compareConstraints(path string, kind schema.TypeSet, old, now *tree.Node) {
-	if w.compareValues(path, old, now) {
+	// A list of values says all that the other keywords could.
+	if schema.Values(old) != nil || schema.Values(now) != nil {
+		w.compareValues(path, old, now)
 		return
 	}
 	opaque := []string{"not", "if", "then", "else", "allOf"}
 	switch kind {
 	case schema.String:
-		w.compareBounds(path, old, now, "minLength", "maxLength")
+		w.compareCounts(path, old, now, "minLength", "maxLength")
 		opaque = append(opaque, "pattern", "format")
 	case schema.Number:
-		w.compareBounds(path, old, now, "minimum", "maximum")
-		if was, is := old.Get("multipleOf").Rat(), now.Get("multipleOf").Rat(); was != nil && is != nil && was.Cmp(is) != 0 && was.Quo(was, is).IsInt() {
-			w.widened(path, "multipleOf was loosened to %s", now.Get("multipleOf"))
+		w.compareLimit(path, old, now, limit{keyword: "minimum", exclusiveKeyword: "exclusiveMinimum", side: lower})
+		w.compareLimit(path, old, now, limit{keyword: "maximum", exclusiveKeyword: "exclusiveMaximum", side: upper})
+		if step := now.Get("multipleOf"); isProperDivisor(step, old.Get("multipleOf")) {
+			w.widened(path, "multipleOf was loosened to %s", step)
 		} else {
 			opaque = append(opaque, "multipleOf")
 		}
 	case schema.Array:
-		w.compareBounds(path, old, now, "minItems", "maxItems")
+		w.compareCounts(path, old, now, "minItems", "maxItems")
 		opaque = append(opaque, "uniqueItems", "contains", "minContains", "maxContains", "unevaluatedItems")
 	case schema.Object:
-		w.compareBounds(path, old, now, "minProperties", "maxProperties")
+		w.compareCounts(path, old, now, "minProperties", "maxProperties")
 		opaque = append(opaque, "propertyNames", "dependentSchemas")
-	default:
 	}
-	// Whether one pattern or condition admits all that another does cannot be decided, so any change counts as narrowing.
 	for _, keyword := range opaque {
-		switch was, is := old.Get(keyword), now.Get(keyword); {
-		case tree.Equal(meaning(w.before, keyword, was), meaning(w.after, keyword, is)):
-		case is == nil:
-			w.widened(path, "%s was removed", keyword)
-		default:
-			w.narrowed(path, "%s is now %s", keyword, phrase.Clip(is.String(), 100))
-		}
+		w.compareOpaque(path, keyword, old.Get(keyword), now.Get(keyword))
 	}
 }
 
-// meaning returns a keyword with the definitions it uses in place, and without words.
-func meaning(defs *schema.Defs, keyword string, value *tree.Node) *tree.Node {
-	return schema.Rewrite(defs.Bundle(tree.NewObject().Add(keyword, value), schema.DefaultMaxBytes), func(s *tree.Node) *tree.Node {
-		return s.Without("description", "title", "examples")
-	})
+// isProperDivisor reports whether a multiple of n is always a multiple of divisor, and the two differ.
+func isProperDivisor(divisor, n *tree.Node) bool {
+	part, whole := divisor.Rat(), n.Rat()
+	if part == nil || whole == nil || part.Sign() == 0 {
+		return false
+	}
+	return part.Cmp(whole) != 0 && new(big.Rat).Quo(whole, part).IsInt()
 }
 
-// compareValues compares enums, and reports whether that settles the matter.
-func (w *walker) compareValues(path string, old, now *tree.Node) (settled bool) {
-	was, is := schema.Values(old), schema.Values(now)
-	missing := func(from, in []*tree.Node) string {
-		var texts []string
-		for _, value := range from {
-			if !tree.Contains(in, value) && !slices.Contains(texts, value.String()) {
-				texts = append(texts, value.String())
-			}
-		}
-		return phrase.List(texts, 10)
-	}
+// compareOpaque compares the values of a keyword such as pattern. Whether one of
+// those admits all that another does cannot be decided, so any change counts as narrowing.
+func (w *walker) compareOpaque(path, keyword string, was, is *tree.Node) {
+	const longestShown = 100
 	switch {
 	case was == nil && is == nil:
-		return false
-	case was == nil:
-		w.narrowed(path, "now allows only %s", missing(is, nil))
 	case is == nil:
-		if lost := missing(was, admitted(w.after, now, was)); lost != "" {
-			w.narrowed(path, "no longer allows %s", lost)
-		}
-		w.widened(path, "is no longer limited to a list of values")
-	default:
-		if lost := missing(was, is); lost != "" {
-			w.narrowed(path, "no longer allows %s", lost)
-		}
-		if gained := missing(is, was); gained != "" {
-			w.widened(path, "now also allows %s", gained)
-		}
+		w.widened(path, "%s was removed", keyword)
+	case !tree.Equal(meaning(w.before, keyword, was), meaning(w.after, keyword, is)):
+		w.narrowed(path, "%s is now %s", keyword, phrase.Clip(is.String(), longestShown))
 	}
-	return true
 }
 
-// bound is the tighter of a limit and its exclusive twin.
+// meaning returns a keyword with the definitions that it uses in place, and without words.
+func meaning(defs *schema.Defs, keyword string, value *tree.Node) *tree.Node {
+	bundled := defs.Bundle(tree.NewObject().Add(keyword, value), schema.DefaultMaxBytes)
+	withoutWords := func(s *tree.Node) *tree.Node { return s.Without("description", "title", "examples") }
+	return schema.Rewrite(bundled, withoutWords)
+}
+
+// side says which end of a range a limit is at. Its value is the direction in which the limit tightens.
+type side int
+
+const (
+	lower side = 1
+	upper side = -1
+)
+
+// limit is a keyword that bounds a number or a count.
+type limit struct {
+	keyword string
+	// exclusiveKeyword is the twin that leaves out the bound itself. The limit of a count has none.
+	exclusiveKeyword string
+	side             side
+}
+
+// bound is the value that a schema gives a limit.
 type bound struct {
-	value     *big.Rat
-	exclusive bool
-	text      string
+	// value is nil if the schema sets no such limit.
+	value       *big.Rat
+	isExclusive bool
+	// text is how a message puts it: "minimum 5" or "no minimum".
+	text string
 }
 
-// tighter compares two bounds; sign is 1 for lower ones and -1 for upper ones.
-func (b bound) tighter(other bound, sign int) bool {
-	if b.value == nil || other.value == nil {
+func (w *walker) compareCounts(path string, old, now *tree.Node, least, most string) {
+	w.compareLimit(path, old, now, limit{keyword: least, side: lower})
+	w.compareLimit(path, old, now, limit{keyword: most, side: upper})
+}
+
+func (w *walker) compareLimit(path string, old, now *tree.Node, l limit) {
+	was, is := l.boundOf(old), l.boundOf(now)
+	switch {
+	case l.isTighter(is, was):
+		w.narrowed(path, "tightened from %s to %s", was.text, is.text)
+	case l.isTighter(was, is):
+		w.widened(path, "loosened from %s to %s", was.text, is.text)
+	}
+}
+
+func (l limit) isTighter(b, than bound) bool {
+	if b.value == nil || than.value == nil {
 		return b.value != nil
 	}
-	order := b.value.Cmp(other.value) * sign
-	return order > 0 || order == 0 && b.exclusive && !other.exclusive
+	order := b.value.Cmp(than.value) * int(l.side)
+	return order > 0 || order == 0 && b.isExclusive && !than.isExclusive
 }
 
-func boundOf(flat *tree.Node, keyword string, sign int) bound {
-	twin := "exclusiveM" + keyword[1:]
-	plain := bound{flat.Get(keyword).Rat(), false, keyword + " " + flat.Get(keyword).String()}
-	exclusive := bound{flat.Get(twin).Rat(), true, twin + " " + flat.Get(twin).String()}
-	if schema.Declared(flat.Get("type"))&^schema.Null == schema.Integer && exclusive.value != nil && exclusive.value.IsInt() {
-		exclusive.value, exclusive.exclusive = exclusive.value.Add(exclusive.value, big.NewRat(int64(sign), 1)), false
+// boundOf returns the tighter of what a schema says with the keyword and with its twin.
+func (l limit) boundOf(flat *tree.Node) bound {
+	plain := statedBound(flat, l.keyword)
+	if l.exclusiveKeyword == "" {
+		// No count is below 0, so to say so says nothing.
+		if l.side == lower && plain.value != nil && plain.value.Sign() == 0 {
+			return statedBound(nil, l.keyword)
+		}
+		return plain
 	}
-	switch {
-	case exclusive.tighter(plain, sign):
+	exclusive := statedBound(flat, l.exclusiveKeyword)
+	exclusive.isExclusive = true
+	// For integers, "more than 0" is "at least 1".
+	isOfIntegers := schema.Declared(flat.Get("type"))&^schema.Null == schema.Integer
+	if isOfIntegers && exclusive.value != nil && exclusive.value.IsInt() {
+		exclusive.value.Add(exclusive.value, big.NewRat(int64(l.side), 1))
+		exclusive.isExclusive = false
+	}
+	if l.isTighter(exclusive, plain) {
 		return exclusive
-	case plain.value == nil || sign > 0 && plain.value.Sign() == 0 && !strings.HasSuffix(keyword, "mum"): // no count is below 0
-		return bound{text: "no " + keyword}
 	}
 	return plain
 }
 
-func (w *walker) compareBounds(path string, old, now *tree.Node, lower, upper string) {
-	for i, keyword := range []string{lower, upper} {
-		sign := 1 - 2*i
-		was, is := boundOf(old, keyword, sign), boundOf(now, keyword, sign)
-		if is.tighter(was, sign) {
-			w.narrowed(path, "tightened from %s to %s", was.text, is.text)
-		} else if was.tighter(is, sign) {
-			w.widened(path, "loosened from %s to %s", was.text, is.text)
-		}
+func statedBound(flat *tree.Node, keyword string) bound {
+	stated := flat.Get(keyword)
+	value := stated.Rat()
+	if value == nil {
+		return bound{text: "no " + keyword}
 	}
+	return bound{value: value, text: keyword + " " + stated.String()}
 }

@@ -1,0 +1,81 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/registry/contract"
+)
+
+// compareAccess compares who may call a tool, and with what.
+func (c *comparer) compareAccess(old, now *model.Tool) {
+	if isCallable(old) && !isCallable(now) {
+		c.add(Breaking, "", "it can no longer be run")
+	}
+	was, is := contract.TermsOf(old), contract.TermsOf(now)
+	if was.Anonymous && !is.Anonymous || was.Capability != is.Capability {
+		c.add(Breaking, "", "the registry now wants a token with %s", is.Capability)
+	}
+	// Zero stands for no limit of the tool's own.
+	oldLimit, limit := old.Listing.Limits.MaxInputBytes, now.Listing.Limits.MaxInputBytes
+	if limit > 0 && (oldLimit == 0 || limit < oldLimit) {
+		c.add(Breaking, "/input", "may now be only %d bytes", limit)
+	}
+	c.compareCredentials(old, now)
+}
+
+func isCallable(t *model.Tool) bool {
+	return t.Runnable() && contract.TermsOf(t).Status != model.StatusUnavailable
+}
+
+func (c *comparer) compareCredentials(old, now *model.Tool) {
+	had, has := schemesOf(old), schemesOf(now)
+	for _, name := range sortedKeys(had) {
+		if scheme, isKept := has[name]; isKept {
+			c.compareSchemes(name, had[name], scheme)
+		}
+	}
+	// A caller may hold the credentials of just one of the old alternatives.
+	for _, held := range old.Plan().Security {
+		isMet := func(needed map[string][]string) bool { return hasEveryKey(held, needed) }
+		if len(has) > 0 && !slices.ContainsFunc(now.Plan().Security, isMet) {
+			c.add(Breaking, "", "a credential for %s is no longer enough", strings.Join(sortedKeys(held), " and "))
+		}
+	}
+	for _, name := range sortedKeys(has) {
+		if _, isKnown := had[name]; !isKnown {
+			c.add(Safe, "", "it now takes a credential for %s", name)
+		}
+	}
+}
+
+func (c *comparer) compareSchemes(name string, was, is model.Scheme) {
+	c.compareText(Breaking, "", "the token URL of "+name, was.TokenURL+was.UserTokenURL, is.TokenURL+is.UserTokenURL)
+	if was.Kind != is.Kind || was.In != is.In || was.Name != is.Name {
+		c.add(Safe, "", "the credential for %s is sent in another way", name)
+	}
+}
+
+// schemesOf returns every security scheme that a tool can use, by name.
+func schemesOf(t *model.Tool) map[string]model.Scheme {
+	schemes := map[string]model.Scheme{}
+	for _, alternative := range t.Plan().Security {
+		for name := range alternative {
+			schemes[name] = t.Catalog.Schemes[name]
+		}
+	}
+	return schemes
+}
+
+func hasEveryKey(held, needed map[string][]string) bool {
+	for name := range needed {
+		if _, isHeld := held[name]; !isHeld {
+			return false
+		}
+	}
+	return true
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

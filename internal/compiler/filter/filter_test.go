@@ -1,10 +1,13 @@
 package filter_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/compiler/filter"
 	"github.com/toolc/toolc/internal/dev/testkit"
 )
@@ -26,20 +29,124 @@ func kept(f *filter.Filter, tools []*model.Tool) (names string) {
 
 func TestHints(t *testing.T) {
 	tools := testkit.Catalog(t, spec).Tools
-	for hint, want := range map[string]string{
-		"": "abcde", "Read only": "ad", "people and /orders": "abde", "/users": "ab", `only the "back office" operations.`: "c",
-		"operations": "d", "read-only, not sales": "a", "everything except read-only": "bce", "without /users/ and SALES": "ce",
-	} {
-		if f, err := filter.FromHint(hint, tools); err != nil || kept(f, tools) != want {
-			t.Errorf("%q: want %s (%v)", hint, want, err)
-		}
+	tests := []struct{ hint, kept, basis string }{
+		{hint: "", kept: "abcde", basis: "Kept all operations."},
+		{hint: "Read only", kept: "ad", basis: "Kept the read-only operations."},
+		{hint: "people and /orders", kept: "abde", basis: "Kept all operations under People, /orders."},
+		{hint: "/users", kept: "ab", basis: "Kept all operations under /users."},
+		{hint: `only the "back office" operations.`, kept: "c", basis: "Kept all operations under Back Office."},
+		{hint: "operations", kept: "d", basis: "Kept all operations under Operations."},
+		{hint: "read-only operations", kept: "ad", basis: "Kept the read-only operations."},
+		{hint: "not operations", kept: "abce", basis: "Kept all operations except those under Operations."},
+		{hint: "read-only, not sales", kept: "a", basis: "Kept the read-only operations except those under Sales."},
+		{hint: "everything except read-only", kept: "bce", basis: "Kept all operations except the read-only ones."},
+		{
+			hint:  "without /users/ and SALES",
+			kept:  "ce",
+			basis: "Kept all operations except those under /users/, Sales.",
+		},
+		{
+			hint:  "people, sales, /users, /orders",
+			kept:  "abde",
+			basis: "Kept all operations under People, Sales, /users and 1 more.",
+		},
 	}
-	for hint, want := range map[string]string{
-		"raed-only": `did you mean "read-only"?`, "/user": "no path starts with", "people except": "nothing follows", "except sales, read-only": "put it first", "read": "means nothing",
-	} {
-		if _, err := filter.FromHint(hint, tools); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), `"Back Office"`) {
-			t.Errorf("%q: got %v, want %s and the tags", hint, err, want)
-		}
+	for _, test := range tests {
+		t.Run(test.hint, func(t *testing.T) {
+			f, err := filter.FromHint(test.hint, tools)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := kept(f, tools); got != test.kept || f.Basis != test.basis {
+				t.Errorf("kept %s with the basis %q; want %s and %q", got, f.Basis, test.kept, test.basis)
+			}
+		})
+	}
+}
+
+func TestATagWinsOverItsFirstWord(t *testing.T) {
+	tools := testkit.Catalog(t, testkit.Spec(`paths:
+  /a: {get: {operationId: a, tags: [Not for sale. Ask us]}, put: {operationId: b}}`)).Tools
+	f, err := filter.FromHint("not for sale ask us", tools)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The tag is not quoted, because the basis must be one sentence.
+	if got := kept(f, tools); got != "a" || f.Basis != "Kept all operations under 1 tags or paths." {
+		t.Errorf("kept %s with the basis %q", got, f.Basis)
+	}
+}
+
+func TestUnclearHintsAreRefusedWithTheTags(t *testing.T) {
+	tools := testkit.Catalog(t, spec).Tools
+	messages := map[string]string{
+		"raed-only":               `did you mean "read-only"?`,
+		"peeple":                  `did you mean "People"?`,
+		"xyzzy":                   `"xyzzy" means nothing here;`,
+		"read":                    "means nothing",
+		"/user":                   "no path starts with",
+		"people except":           "nothing follows",
+		"except sales, read-only": "put it first",
+	}
+	for hint, want := range messages {
+		t.Run(hint, func(t *testing.T) {
+			_, err := filter.FromHint(hint, tools)
+			message, _ := errors.AsType[filter.HintError](err)
+			if !strings.Contains(message.Error(), want) || !strings.Contains(message.Error(), `"Back Office"`) {
+				t.Errorf("got %v, want %s and the tags", err, want)
+			}
+		})
+	}
+}
+
+func words(texts ...string) []config.Word {
+	var list []config.Word
+	for _, text := range texts {
+		list = append(list, config.Word{Text: text, Place: diag.Place{File: "toolc.yaml"}})
+	}
+	return list
+}
+
+func TestConfig(t *testing.T) {
+	type selector = config.Selector
+	tools := testkit.Catalog(t, spec).Tools
+	names := func(t *model.Tool) []string { return []string{t.Name, "old_" + t.Name} }
+	tests := []struct {
+		name             string
+		include, exclude selector
+		kept, fault      string
+	}{
+		{name: "nothing said", kept: "abcde"},
+		{name: "subjects add up", include: selector{Tags: words("sales"), Names: words("a")}, kept: "ad"},
+		{name: "methods narrow", include: selector{Tags: words("People"), Methods: words("post", "PUT")}, kept: "b"},
+		{name: "read-only narrows", include: selector{Paths: words("/orders"), ReadOnly: true}, kept: "d"},
+		{name: "a path has what is below it", include: selector{Paths: words("/users-admin/")}, kept: "c"},
+		{name: "wildcards", include: selector{Paths: words("/users*"), Names: words("old?e")}, kept: "abce"},
+		{name: "exclusions add up", exclude: selector{Methods: words("DELETE"), Tags: words("People")}, kept: "de"},
+		{name: "exclude wins", include: selector{Tags: words("People")}, exclude: selector{ReadOnly: true}, kept: "b"},
+		{
+			name:    "mistyped tag",
+			exclude: selector{Tags: words("Peeple")},
+			kept:    "abcde",
+			fault:   `toolc.yaml: no tool has the tag "Peeple"; did you mean "People"?`,
+		},
+		{
+			name:    "mistyped method",
+			include: selector{Methods: words("DELTE")},
+			fault:   `toolc.yaml: no tool has the method "DELTE"; did you mean "DELETE"?`,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var faults diag.List
+			f := filter.FromConfig(test.include, test.exclude, tools, names, &faults)
+			if got := kept(f, tools); got != test.kept {
+				t.Errorf("kept %q, want %q", got, test.kept)
+			}
+			if got := faults.Error(); got != test.fault {
+				t.Errorf("got the faults %q, want %q", got, test.fault)
+			}
+		})
 	}
 }
 

@@ -1,11 +1,10 @@
-//go:build linux
-
 package main
 
 import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"log"
 	"os/exec"
 	"strings"
@@ -14,7 +13,8 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
-const calls = 3000
+// busyCalls is how many calls the longer of a server's two sessions makes.
+const busyCalls = 3000
 
 type mcpFigures struct {
 	start, call time.Duration
@@ -26,49 +26,75 @@ type mcpFigures struct {
 // The servers take turns, so that a machine whose speed drifts favours none.
 func measureMCP(ctx context.Context, servers ...[]string) []mcpFigures {
 	figures := make([]mcpFigures, len(servers))
-	idle, busy := make([][rounds]cost, len(servers)), make([][rounds]cost, len(servers))
+	idle := make([][rounds]cost, len(servers))
+	busy := make([][rounds]cost, len(servers))
 	for round := range rounds {
 		for i, server := range servers {
-			idle[i][round], figures[i].listBytes = session(ctx, server, 0)
-			busy[i][round], _ = session(ctx, server, calls)
+			idle[i][round], figures[i].listBytes = runSession(ctx, server, 0)
+			busy[i][round], _ = runSession(ctx, server, busyCalls)
 		}
 	}
 	for i := range figures {
 		figures[i].start = medianOf(idle[i][:]).cpu
-		figures[i].call = (medianOf(busy[i][:]).cpu - figures[i].start) / calls
+		figures[i].call = (medianOf(busy[i][:]).cpu - figures[i].start) / busyCalls
 	}
 	return figures
 }
 
-// session starts a server, lists its tools and makes some calls.
-func session(ctx context.Context, server []string, calls int) (used cost, listBytes int) {
+// runSession starts a server, lists its tools and makes some calls.
+func runSession(ctx context.Context, server []string, calls int) (used cost, listBytes int) {
 	command := exec.CommandContext(ctx, server[0], server[1:]...)
-	in, out := must(command.StdinPipe()), bufio.NewReader(must(command.StdoutPipe()))
-	must(0, command.Start())
-	id := 0
-	ask := func(method, params string) *tree.Node {
-		id++
-		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
-		answer := tree.MustParse(must(out.ReadString('\n')))
-		if !answer.Has("result") || answer.At("result", "isError").IsTrue() {
-			log.Fatalf("%s answered %s with %.500s", server[0], method, answer)
-		}
-		return answer.Get("result")
+	client := mcpClient{
+		server:   server[0],
+		requests: must(command.StdinPipe()),
+		answers:  bufio.NewReader(must(command.StdoutPipe())),
 	}
-	ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
-	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-	tools := ask("tools/list", `{}`).Get("tools")
-	listBytes = len(tools.JSON())
-	name := ""
+	check(command.Start())
+
+	client.initialize()
+	tools := client.ask("tools/list", `{}`).Get("tools")
+	call := fmt.Sprintf(`{"name":%q,"arguments":{"owner":"acme","repo":"rocket","state":"open"}}`, issuesTool(tools))
+	for range calls {
+		client.ask("tools/call", call)
+	}
+
+	// The server is killed so that shutting down is not counted, and so Wait's error is expected.
+	_ = command.Process.Kill()
+	_ = command.Wait()
+	return costOf(command.ProcessState), len(tools.JSON())
+}
+
+// issuesTool finds the tool to call by its description, since each server has its own name for it.
+func issuesTool(tools *tree.Node) (name string) {
 	for _, tool := range tools.Items {
 		if strings.HasPrefix(tool.Get("description").Str(), "List issues in a repository") {
 			name = tool.Get("name").Text
 		}
 	}
-	for range calls {
-		ask("tools/call", fmt.Sprintf(`{"name":%q,"arguments":{"owner":"acme","repo":"rocket","state":"open"}}`, name))
+	return name
+}
+
+type mcpClient struct {
+	server   string
+	requests io.Writer
+	answers  *bufio.Reader
+	lastID   int
+}
+
+func (c *mcpClient) initialize() {
+	const hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+	c.ask("initialize", hello)
+	fmt.Fprintln(c.requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+}
+
+// ask returns the result of a request that must succeed.
+func (c *mcpClient) ask(method, params string) *tree.Node {
+	c.lastID++
+	fmt.Fprintf(c.requests, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.lastID, method, params)
+	answer := tree.MustParse(must(c.answers.ReadString('\n')))
+	result := answer.Get("result")
+	if result == nil || result.Get("isError").IsTrue() {
+		log.Fatalf("%s answered %s with %.500s", c.server, method, answer)
 	}
-	_ = command.Process.Kill()
-	_ = command.Wait() // it was killed
-	return costOf(command.ProcessState), listBytes
+	return result
 }

@@ -1,5 +1,3 @@
-//go:build linux
-
 package main
 
 import (
@@ -11,26 +9,33 @@ import (
 
 // multiply returns a spec with so many copies of its paths and components, which share nothing.
 func multiply(spec string, copies int) string {
-	compact := tree.MustParse(spec).String()
+	original := tree.MustParse(spec)
+	compact := original.String()
 	paths, components := tree.NewObject(), tree.NewObject()
+	for _, kind := range original.Get("components").Keys() {
+		components.Add(kind, tree.NewObject())
+	}
 	for nth := range copies {
 		prefix := "c" + strconv.Itoa(nth) + "-"
-		text := strings.ReplaceAll(compact, `"operationId":"`, `"operationId":"`+prefix)
-		for _, kind := range []string{"schemas", "parameters", "responses", "examples"} {
-			text = strings.ReplaceAll(text, `"#/components/`+kind+`/`, `"#/components/`+kind+`/`+prefix)
+		duplicate := tree.MustParse(withPrefixedNames(compact, prefix))
+		for _, path := range duplicate.Get("paths").Entries() {
+			paths.Add("/"+prefix+path.Key, path.Value)
 		}
-		duplicate := tree.MustParse(text)
-		for _, m := range duplicate.Get("paths").Members {
-			paths.Add("/"+prefix+m.Key, m.Value)
-		}
-		for _, kind := range duplicate.Get("components").Members {
-			if nth == 0 {
-				components.Add(kind.Key, tree.NewObject())
-			}
-			for _, m := range kind.Value.Members {
-				components.Get(kind.Key).Add(prefix+m.Key, m.Value)
+		for _, kind := range duplicate.Get("components").Entries() {
+			for _, component := range kind.Value.Entries() {
+				components.Get(kind.Key).Add(prefix+component.Key, component.Value)
 			}
 		}
 	}
-	return tree.MustParse(compact).Set("paths", paths).Set("components", components).String()
+	return original.Set("paths", paths).Set("components", components).String()
+}
+
+// withPrefixedNames changes the operation ids and the $refs in a spec's compact JSON.
+func withPrefixedNames(compact, prefix string) string {
+	compact = strings.ReplaceAll(compact, `"operationId":"`, `"operationId":"`+prefix)
+	for _, kind := range []string{"schemas", "parameters", "responses", "examples"} {
+		ref := `"#/components/` + kind + `/`
+		compact = strings.ReplaceAll(compact, ref, ref+prefix)
+	}
+	return compact
 }

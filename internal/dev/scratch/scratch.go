@@ -4,6 +4,7 @@ package scratch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,21 +26,23 @@ func New(ctx context.Context, folder string) (Module, error) {
 	if err != nil {
 		return "", fmt.Errorf("go list: %w", err)
 	}
-	root, m := strings.TrimSpace(string(listed)), Module(folder)
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join(root, name))
-		text := string(data)
-		if name == "go.mod" {
-			text = strings.Replace(text, version.Module, Path, 1) + fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", version.Module, root)
-		}
-		if err == nil {
-			err = m.Write(name, text)
-		}
-		if err != nil {
-			return "", err
-		}
+	checkout := strings.TrimSpace(string(listed))
+	goMod, err := os.ReadFile(filepath.Join(checkout, "go.mod"))
+	if err != nil {
+		return "", err
 	}
-	return m, nil
+	goSum, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
+	if err != nil {
+		return "", err
+	}
+	m := Module(folder)
+	return m, errors.Join(m.Write("go.mod", dependingOn(checkout, string(goMod))), m.Write("go.sum", string(goSum)))
+}
+
+// dependingOn makes a user's go.mod of toolc's own. It keeps the requirements, so that none has to be looked up.
+func dependingOn(checkout, goMod string) string {
+	renamed := strings.Replace(goMod, version.Module, Path, 1)
+	return renamed + fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", version.Module, checkout)
 }
 
 // Join returns the path of a file in the module.
@@ -56,6 +59,7 @@ func (m Module) Write(name, text string) error {
 // Go returns the go command, to be run in the module.
 func (m Module) Go(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir, command.Env = string(m), append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	command.Dir = string(m)
+	command.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off")
 	return command
 }

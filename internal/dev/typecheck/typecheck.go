@@ -5,6 +5,7 @@ package typecheck
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -13,8 +14,10 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/runtime/version"
@@ -22,19 +25,21 @@ import (
 
 // Checker knows where the compiled runtime is. It is safe for concurrent use.
 type Checker struct {
-	exports map[string]string
+	// exportFiles maps the path of each package to the file that the compiler wrote for it.
+	exportFiles map[string]string
 }
 
 // New compiles the packages that generated code imports. It must run inside toolc's module.
 func New(ctx context.Context) (*Checker, error) {
-	listed, err := exec.CommandContext(ctx, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}", version.Module+"/bind", "embed").Output()
+	args := []string{"list", "-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}", version.Module + "/bind", "embed"}
+	listed, err := exec.CommandContext(ctx, "go", args...).Output()
 	if err != nil {
 		return nil, fmt.Errorf("go list: %w", err)
 	}
-	c := &Checker{exports: map[string]string{}}
+	c := &Checker{exportFiles: map[string]string{}}
 	for line := range strings.Lines(string(listed)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), "=")
-		c.exports[path] = file
+		c.exportFiles[path] = file
 	}
 	return c, nil
 }
@@ -43,20 +48,37 @@ func New(ctx context.Context) (*Checker, error) {
 func (c *Checker) Check(files map[string][]byte) error {
 	positions := token.NewFileSet()
 	var parsed []*ast.File
-	for name, source := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if !strings.HasSuffix(name, ".go") {
 			continue
 		}
-		if formatted, err := format.Source(source); err != nil || !bytes.Equal(formatted, source) {
-			return fmt.Errorf("%s is not as gofmt would write it", name)
-		}
-		file, err := parser.ParseFile(positions, name, source, parser.SkipObjectResolution)
+		file, err := parseFormatted(positions, name, files[name])
 		if err != nil {
 			return err
 		}
 		parsed = append(parsed, file)
 	}
-	config := types.Config{Importer: importer.ForCompiler(positions, "gc", func(path string) (io.ReadCloser, error) { return os.Open(c.exports[path]) })}
+	config := types.Config{Importer: importer.ForCompiler(positions, "gc", c.openExports)}
 	_, err := config.Check("generated", positions, parsed, nil)
 	return err
+}
+
+func parseFormatted(positions *token.FileSet, name string, source []byte) (*ast.File, error) {
+	file, err := parser.ParseFile(positions, name, source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	formatted, err := format.Source(source)
+	if err != nil || !bytes.Equal(formatted, source) {
+		return nil, fmt.Errorf("%s is not as gofmt would write it", name)
+	}
+	return file, nil
+}
+
+func (c *Checker) openExports(path string) (io.ReadCloser, error) {
+	file, known := c.exportFiles[path]
+	if !known {
+		return nil, errors.New("the runtime does not link this package")
+	}
+	return os.Open(file)
 }

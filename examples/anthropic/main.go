@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"strings"
@@ -14,6 +13,9 @@ import (
 	"github.com/toolc/toolc/fixtures"
 )
 
+// mostTurns stops a model that never finishes.
+const mostTurns = 20
+
 func main() {
 	client := anthropic.NewClient()
 	answer, err := run(context.Background(), client, fixtures.Tools(), "Add the values at B1 and B2 in BETA.")
@@ -23,28 +25,39 @@ func main() {
 	fmt.Println(answer)
 }
 
+// run answers the model's tool calls until it makes none, and returns what it then says.
 func run(ctx context.Context, client anthropic.Client, tools *toolc.Set, task string) (string, error) {
 	request := anthropic.MessageNewParams{
-		Model: anthropic.ModelClaudeSonnet5_5, MaxTokens: 1024,
-		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(task))},
+		Model:     anthropic.ModelClaudeSonnet5_5,
+		MaxTokens: 1024,
+		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(task))},
 	}
 	if _, err := tools.Export(toolc.Anthropic, &request.Tools); err != nil {
 		return "", err
 	}
-	for range 20 {
+	for range mostTurns {
 		message, err := client.Messages.New(ctx, request)
 		if err != nil {
 			return "", err
 		}
 		var replies []anthropic.MessageParam
-		if calls, err := tools.Reply(ctx, toolc.Anthropic, message.RawJSON(), &replies); err != nil || calls == 0 {
-			var answer strings.Builder
-			for _, block := range message.Content {
-				answer.WriteString(block.Text)
-			}
-			return answer.String(), err
+		calls, err := tools.Reply(ctx, toolc.Anthropic, message.RawJSON(), &replies)
+		if err != nil {
+			return "", err
 		}
-		request.Messages = append(append(request.Messages, message.ToParam()), replies...)
+		if calls == 0 {
+			return textOf(message), nil
+		}
+		request.Messages = append(request.Messages, message.ToParam())
+		request.Messages = append(request.Messages, replies...)
 	}
-	return "", errors.New("no answer after 20 turns")
+	return "", fmt.Errorf("no answer after %d turns", mostTurns)
+}
+
+func textOf(message *anthropic.Message) string {
+	var text strings.Builder
+	for _, block := range message.Content {
+		text.WriteString(block.Text)
+	}
+	return text.String()
 }

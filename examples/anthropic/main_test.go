@@ -16,7 +16,8 @@ type object = map[string]any
 func TestLoopRepairsABadCall(t *testing.T) {
 	url := scripted.Server(t, scripted.Provider{Read: read, Write: write})
 	client := anthropic.NewClient(option.WithBaseURL(url), option.WithAPIKey("test"))
-	if answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task); err != nil || answer != scripted.Answer {
+	answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task)
+	if err != nil || answer != scripted.Answer {
 		t.Errorf("got %q, %v; want %q", answer, err, scripted.Answer)
 	}
 }
@@ -31,7 +32,10 @@ func read(body []byte) (int, map[string]string, error) {
 			}
 		}
 	}
-	err, results := json.Unmarshal(body, &request), map[string]string{}
+	if err := json.Unmarshal(body, &request); err != nil {
+		return 0, nil, err
+	}
+	results := map[string]string{}
 	for _, message := range request.Messages {
 		for _, block := range message.Content {
 			if len(block.Content) == 1 {
@@ -39,13 +43,14 @@ func read(body []byte) (int, map[string]string, error) {
 			}
 		}
 	}
-	return len(request.Tools), results, err
+	return len(request.Tools), results, nil
 }
 
 func write(calls []scripted.Call, text string) any {
 	var content []object
 	for _, call := range calls {
-		content = append(content, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": json.RawMessage(call.Arguments)})
+		input := json.RawMessage(call.Arguments)
+		content = append(content, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": input})
 	}
 	if content == nil {
 		content = []object{{"type": "text", "text": text}}

@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 
@@ -12,6 +11,9 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 )
+
+// mostTurns stops a model that never finishes.
+const mostTurns = 20
 
 func main() {
 	client, err := genai.NewClient(context.Background(), nil)
@@ -25,23 +27,30 @@ func main() {
 	fmt.Println(answer)
 }
 
+// run answers the model's tool calls until it makes none, and returns what it then says.
 func run(ctx context.Context, client *genai.Client, tools *toolc.Set, task string) (string, error) {
 	declared := &genai.Tool{}
 	if _, err := tools.Export(toolc.Gemini, &declared.FunctionDeclarations); err != nil {
 		return "", err
 	}
+	config := &genai.GenerateContentConfig{Tools: []*genai.Tool{declared}}
 	history := genai.Text(task)
-	for range 20 {
-		response, err := client.Models.GenerateContent(ctx, "gemini-3.8-flash", history, &genai.GenerateContentConfig{Tools: []*genai.Tool{declared}})
+	for range mostTurns {
+		response, err := client.Models.GenerateContent(ctx, "gemini-3.8-flash", history, config)
 		if err != nil {
 			return "", err
 		}
 		var replies []*genai.Content
-		if calls, err := tools.Reply(ctx, toolc.Gemini, response, &replies); err != nil || calls == 0 {
-			return response.Text(), err
+		calls, err := tools.Reply(ctx, toolc.Gemini, response, &replies)
+		if err != nil {
+			return "", err
+		}
+		if calls == 0 {
+			return response.Text(), nil
 		}
 		// The turn goes back whole, because Gemini wants its thought signatures.
-		history = append(append(history, response.Candidates[0].Content), replies...)
+		history = append(history, response.Candidates[0].Content)
+		history = append(history, replies...)
 	}
-	return "", errors.New("no answer after 20 turns")
+	return "", fmt.Errorf("no answer after %d turns", mostTurns)
 }

@@ -14,11 +14,16 @@ type object = map[string]any
 
 func TestLoopRepairsABadCall(t *testing.T) {
 	url := scripted.Server(t, scripted.Provider{Read: read, Write: write})
-	client, err := genai.NewClient(t.Context(), &genai.ClientConfig{APIKey: "test", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: url}})
+	client, err := genai.NewClient(t.Context(), &genai.ClientConfig{
+		APIKey:      "test",
+		Backend:     genai.BackendGeminiAPI,
+		HTTPOptions: genai.HTTPOptions{BaseURL: url},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task); err != nil || answer != scripted.Answer {
+	answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task)
+	if err != nil || answer != scripted.Answer {
 		t.Errorf("got %q, %v; want %q", answer, err, scripted.Answer)
 	}
 }
@@ -35,7 +40,10 @@ func read(body []byte) (int, map[string]string, error) {
 			}
 		}
 	}
-	err, results := json.Unmarshal(body, &request), map[string]string{}
+	if err := json.Unmarshal(body, &request); err != nil {
+		return 0, nil, err
+	}
+	results := map[string]string{}
 	for _, content := range request.Contents {
 		for _, part := range content.Parts {
 			if reply := part.FunctionResponse; reply != nil {
@@ -43,13 +51,14 @@ func read(body []byte) (int, map[string]string, error) {
 			}
 		}
 	}
-	return len(request.Tools[0].FunctionDeclarations), results, err
+	return len(request.Tools[0].FunctionDeclarations), results, nil
 }
 
 func write(calls []scripted.Call, text string) any {
 	var parts []object
 	for _, call := range calls {
-		parts = append(parts, object{"functionCall": object{"id": call.ID, "name": call.Name, "args": json.RawMessage(call.Arguments)}})
+		functionCall := object{"id": call.ID, "name": call.Name, "args": json.RawMessage(call.Arguments)}
+		parts = append(parts, object{"functionCall": functionCall})
 	}
 	if parts == nil {
 		parts = []object{{"text": text}}

@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 
@@ -12,6 +11,9 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 )
+
+// mostTurns stops a model that never finishes.
+const mostTurns = 20
 
 func main() {
 	client := openai.NewClient()
@@ -22,6 +24,7 @@ func main() {
 	fmt.Println(answer)
 }
 
+// run answers the model's tool calls until it makes none, and returns what it then says.
 func run(ctx context.Context, client openai.Client, tools *toolc.Set, task string) (string, error) {
 	request := openai.ChatCompletionNewParams{
 		Model:    openai.ChatModelGPT6_2Sol,
@@ -30,17 +33,22 @@ func run(ctx context.Context, client openai.Client, tools *toolc.Set, task strin
 	if _, err := tools.Export(toolc.OpenAIChatStrict, &request.Tools); err != nil {
 		return "", err
 	}
-	for range 20 {
+	for range mostTurns {
 		completion, err := client.Chat.Completions.New(ctx, request)
 		if err != nil {
 			return "", err
 		}
 		message := completion.Choices[0].Message
 		var replies []openai.ChatCompletionMessageParamUnion
-		if calls, err := tools.Reply(ctx, toolc.OpenAIChatStrict, message.RawJSON(), &replies); err != nil || calls == 0 {
-			return message.Content, err
+		calls, err := tools.Reply(ctx, toolc.OpenAIChatStrict, message.RawJSON(), &replies)
+		if err != nil {
+			return "", err
 		}
-		request.Messages = append(append(request.Messages, message.ToParam()), replies...)
+		if calls == 0 {
+			return message.Content, nil
+		}
+		request.Messages = append(request.Messages, message.ToParam())
+		request.Messages = append(request.Messages, replies...)
 	}
-	return "", errors.New("no answer after 20 turns")
+	return "", fmt.Errorf("no answer after %d turns", mostTurns)
 }

@@ -16,7 +16,8 @@ type object = map[string]any
 func TestLoopRepairsABadCall(t *testing.T) {
 	url := scripted.Server(t, scripted.Provider{Read: read, Write: write})
 	client := openai.NewClient(option.WithBaseURL(url), option.WithAPIKey("test"))
-	if answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task); err != nil || answer != scripted.Answer {
+	answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task)
+	if err != nil || answer != scripted.Answer {
 		t.Errorf("got %q, %v; want %q", answer, err, scripted.Answer)
 	}
 }
@@ -29,13 +30,16 @@ func read(body []byte) (int, map[string]string, error) {
 			CallID        string `json:"tool_call_id"`
 		}
 	}
-	err, results := json.Unmarshal(body, &request), map[string]string{}
+	if err := json.Unmarshal(body, &request); err != nil {
+		return 0, nil, err
+	}
+	results := map[string]string{}
 	for _, message := range request.Messages {
 		if message.Role == "tool" {
 			results[message.CallID] = message.Content
 		}
 	}
-	return len(request.Tools), results, err
+	return len(request.Tools), results, nil
 }
 
 func write(calls []scripted.Call, text string) any {
@@ -43,7 +47,8 @@ func write(calls []scripted.Call, text string) any {
 	if calls != nil {
 		var list []object
 		for _, call := range calls {
-			list = append(list, object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+			function := object{"name": call.Name, "arguments": call.Arguments}
+			list = append(list, object{"id": call.ID, "type": "function", "function": function})
 		}
 		message = object{"role": "assistant", "tool_calls": list}
 	}

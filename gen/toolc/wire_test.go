@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -14,49 +14,46 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/toolc/toolc/internal/cli"
-	"github.com/toolc/toolc/internal/dev/scratch"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
-// driver calls a generated client's method by reflection, after checking that its Input gives the arguments back.
-const driver = `package main
-
-import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"log"
-	"os"
-	"reflect"
-	"strings"
-
-	"github.com/toolc/toolc"
-%s)
-
-var clients = map[string]func(toolc.Option) (any, error){
-%s}
-
-func main() {
-	client, err := clients[os.Args[1]](toolc.WithBaseURL(os.Args[2]))
-	for method, call := range reflect.ValueOf(client).Methods() {
-		if err == nil && strings.EqualFold(method.Name, strings.ReplaceAll(os.Args[3], "_", "")) {
-			input := reflect.New(call.Type().In(1))
-			if err = json.Unmarshal([]byte(os.Args[4]), input.Interface()); err == nil {
-				back, _ := json.Marshal(input.Interface())
-				fmt.Print(string(back))
-				err, _ = call.Call([]reflect.Value{reflect.ValueOf(context.Background()), input.Elem()})[1].Interface().(error)
-			}
-		}
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
+// wireCase is a file of testdata/wire: a spec, the tools that it must give, and calls with the requests that they make.
+type wireCase struct {
+	// name is the file's, and pkg is that of the package which is generated from its spec.
+	name, pkg string
+	spec      string
+	tools     []string
+	calls     []*tree.Node
 }
-`
+
+func readWireCases(t *testing.T) []wireCase {
+	paths, err := filepath.Glob("testdata/wire/*.json")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("found no cases:", err)
+	}
+	var cases []wireCase
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file := tree.MustParse(string(data))
+		name := strings.TrimSuffix(filepath.Base(path), ".json")
+		cases = append(cases, wireCase{
+			name:  name,
+			pkg:   "api" + strings.ReplaceAll(name, "-", ""),
+			spec:  file.Get("spec").String(),
+			tools: file.Get("tools").Strings(),
+			calls: file.Get("calls").Items,
+		})
+	}
+	return cases
+}
 
 func run(t *testing.T, stdin string, args ...string) (output string, code int) {
 	var stdout, stderr bytes.Buffer
@@ -66,126 +63,167 @@ func run(t *testing.T, stdin string, args ...string) (output string, code int) {
 
 // TestWireCases makes each case's calls from the command and from the typed bindings.
 func TestWireCases(t *testing.T) {
-	module, err := scratch.New(t.Context(), t.TempDir())
-	paths, _ := filepath.Glob("testdata/wire/*.json")
-	if err != nil || len(paths) == 0 {
-		t.Fatal(err)
-	}
-	cases, imports, clients := map[string]*tree.Node{}, "", ""
-	for _, path := range paths {
-		data, _ := os.ReadFile(path)
-		name := "api" + strings.ReplaceAll(strings.TrimSuffix(filepath.Base(path), ".json"), "-", "")
-		cases[name] = tree.MustParse(string(data))
-		if output, code := run(t, cases[name].Get("spec").String(), "generate", "-", "--out", module.Join(name)); code != 0 {
-			t.Fatal(name, output)
-		}
-		imports += fmt.Sprintf("\t%q\n", scratch.Path+"/"+name)
-		clients += fmt.Sprintf("\t%q: func(o toolc.Option) (any, error) { return %[1]s.New(o) },\n", name)
-	}
-	if err := module.Write("driver/main.go", fmt.Sprintf(driver, imports, clients)); err != nil {
-		t.Fatal(err)
-	}
-	if output, err := module.Go(t.Context(), "build", "-trimpath", "-o", "driver.exe", "./driver").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	for name, c := range cases {
-		t.Run(name, func(t *testing.T) {
-			var names []string
-			for _, tool := range testkit.Catalog(t, c.Get("spec").String()).Tools {
-				names = append(names, tool.Name)
+	cases := readWireCases(t)
+	module := buildDriver(t, cases)
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			var tools []string
+			for _, tool := range testkit.Catalog(t, c.spec).Tools {
+				tools = append(tools, tool.Name)
 			}
-			if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(c.Get("tools").Strings()))) {
-				t.Errorf("the tools are %v", names)
+			slices.Sort(tools)
+			slices.Sort(c.tools)
+			if !slices.Equal(tools, c.tools) {
+				t.Errorf("the tools are %v, want %v", tools, c.tools)
 			}
-			for _, call := range c.Get("calls").Items {
-				checkCall(t, module, name, call)
+			for _, call := range c.calls {
+				t.Run("command", func(t *testing.T) { checkCommand(t, module.Join(c.pkg), call) })
+				if !call.Has("rejected", "untyped") {
+					t.Run("typed", func(t *testing.T) { checkTyped(t, module.Join(driverProgram), c, call) })
+				}
 			}
 		})
 	}
 }
 
-func checkCall(t *testing.T, module scratch.Module, name string, call *tree.Node) {
-	requests := make(chan struct{}, 8)
-	upstream := testkit.Server(t, func(w http.ResponseWriter, r *http.Request) {
-		requests <- struct{}{}
-		checkRequest(t, r, call.Get("request"))
-		status, _ := cmp.Or(call.At("response", "status"), tree.NewInt(http.StatusOK)).Int()
-		w.Header().Set("Content-Type", call.At("response", "type").Str())
-		w.WriteHeader(status)
-		fmt.Fprint(w, call.At("response", "body").Str())
-	})
-	tool, args, wanted := call.Get("tool").Text, call.Get("args"), 1
-	output, code := run(t, "", "call", module.Join(name), tool, args.String(), "--base-url", upstream)
+func checkCommand(t *testing.T, generated string, call *tree.Node) {
+	args := call.Get("args").String()
+	wantedOutput := call.Get("outputContains").Strings()
+	wantedRequests := 1
 	if call.Has("rejected") {
-		wanted, call = 0, call.With("outputContains", tree.NewStrings([]string{"tools.input.invalid"}))
+		wantedOutput = []string{"tools.input.invalid"}
+		wantedRequests = 0
 	}
-	if (code != 0) != call.Has("rejected", "fails") || slices.ContainsFunc(call.Get("outputContains").Strings(), func(text string) bool { return !strings.Contains(output, text) }) {
+	upstream := expectRequests(t, call, wantedRequests)
+	output, code := run(t, "", "call", generated, call.Get("tool").Text, args, "--base-url", upstream)
+	if failed := code != 0; failed != call.Has("rejected", "fails") {
 		t.Errorf("%s: exit %d: %s", args, code, output)
 	}
-	if !call.Has("rejected", "untyped") {
-		wanted++
-		back, err := exec.CommandContext(t.Context(), module.Join("driver.exe"), name, upstream, tool, args.String()).Output()
-		if (err != nil) != call.Has("fails") {
-			t.Errorf("%s, typed: %v", args, err)
+	for _, text := range wantedOutput {
+		if !strings.Contains(output, text) {
+			t.Errorf("%s: the output lacks %q: %s", args, text, output)
 		}
-		if name != "apiquerynullomitted" { // for a parameter, null is absence
-			testkit.SameJSON(t, back, args.String())
-		}
-	}
-	if len(requests) != wanted {
-		t.Errorf("%s: %d requests were sent, want %d", args, len(requests), wanted)
 	}
 }
 
-func values(pairs *tree.Node) url.Values {
-	out := url.Values{}
-	for _, pair := range pairs.List() {
-		out.Add(pair.Items[0].Text, pair.Items[1].Text)
+func checkTyped(t *testing.T, driver string, c wireCase, call *tree.Node) {
+	args := call.Get("args").String()
+	upstream := expectRequests(t, call, 1)
+	input, err := exec.CommandContext(t.Context(), driver, c.pkg, upstream, call.Get("tool").Text, args).Output()
+	if failed := err != nil; failed != call.Has("fails") {
+		t.Errorf("%s: %v", args, err)
 	}
-	return out
+	// For a parameter, null is absence, so that case's Input does not give it back.
+	if c.name != "query-null-omitted" {
+		testkit.SameJSON(t, input, args)
+	}
+}
+
+// expectRequests starts a server that gives a call's response, and returns its URL.
+// By the end of the test it must have had the call's request so many times.
+func expectRequests(t *testing.T, call *tree.Node, want int) string {
+	var requests atomic.Int32
+	t.Cleanup(func() {
+		if got := int(requests.Load()); got != want {
+			t.Errorf("%s: %d requests were sent, want %d", call.Get("args"), got, want)
+		}
+	})
+	response := call.Get("response")
+	status, stated := response.Get("status").Int()
+	if !stated {
+		status = http.StatusOK
+	}
+	return testkit.Server(t, func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		checkRequest(t, r, call.Get("request"))
+		w.Header().Set("Content-Type", response.Get("type").Str())
+		w.WriteHeader(status)
+		fmt.Fprint(w, response.Get("body").Str())
+	})
+}
+
+// valuesOf reads an array of [name, value] pairs.
+func valuesOf(pairs *tree.Node) url.Values {
+	values := url.Values{}
+	for _, pair := range pairs.List() {
+		values.Add(pair.Items[0].Text, pair.Items[1].Text)
+	}
+	return values
 }
 
 func checkRequest(t *testing.T, r *http.Request, want *tree.Node) {
-	if r.Method != want.Get("method").Str() || r.URL.EscapedPath() != want.Get("path").Str() || !reflect.DeepEqual(r.URL.Query(), values(want.Get("query"))) {
+	sameRoute := r.Method == want.Get("method").Str() && r.URL.EscapedPath() == want.Get("path").Str()
+	if !sameRoute || !reflect.DeepEqual(r.URL.Query(), valuesOf(want.Get("query"))) {
 		t.Errorf("got %s %s, want %s", r.Method, r.RequestURI, want)
 	}
-	for _, m := range want.Get("headers").Entries() {
-		got := r.Header.Get(m.Key)
-		if m.Key == "content-type" {
+	for _, header := range want.Get("headers").Entries() {
+		got := r.Header.Get(header.Key)
+		if header.Key == "content-type" {
 			got, _, _ = mime.ParseMediaType(got)
 		}
-		if got != m.Value.Text {
-			t.Errorf("the header %s is %q, want %s", m.Key, got, m.Value)
+		if got != header.Value.Text {
+			t.Errorf("the header %s is %q, want %s", header.Key, got, header.Value)
 		}
 	}
 	if want.Has("parts") {
 		checkParts(t, r, want.Get("parts").Items)
-		return
-	}
-	body, _ := io.ReadAll(r.Body)
-	form, _ := url.ParseQuery(string(body))
-	if want.Has("json") {
-		testkit.SameJSON(t, body, want.Get("json").String())
-	} else if want.Has("form") && !reflect.DeepEqual(form, values(want.Get("form"))) || !want.Has("form") && string(body) != want.Get("text").Str() {
-		t.Errorf("got the body %q, want %s", body, want)
+	} else {
+		checkBody(t, r, want)
 	}
 }
 
-func checkParts(t *testing.T, r *http.Request, wanted []*tree.Node) {
-	reader, err := r.MultipartReader()
-	for i := 0; err == nil; i++ {
-		part, end := reader.NextPart()
-		if end != nil || i == len(wanted) {
-			if end == nil || i < len(wanted) {
-				t.Errorf("the body does not have %d parts", len(wanted))
-			}
-			return
+func checkBody(t *testing.T, r *http.Request, want *tree.Node) {
+	body, _ := io.ReadAll(r.Body)
+	switch {
+	case want.Has("json"):
+		testkit.SameJSON(t, body, want.Get("json").String())
+	case want.Has("form"):
+		form, _ := url.ParseQuery(string(body))
+		if !reflect.DeepEqual(form, valuesOf(want.Get("form"))) {
+			t.Errorf("got the form %q, want %s", body, want.Get("form"))
 		}
-		content, _ := io.ReadAll(part)
-		got := map[string]string{"name": part.FormName(), "filename": part.FileName(), "type": part.Header.Get("Content-Type"), "text": string(content)}
-		if slices.ContainsFunc(wanted[i].Members, func(m tree.Member) bool { return got[m.Key] != m.Value.Text }) {
-			t.Errorf("got the part %q, want %s", got, wanted[i])
+	case string(body) != want.Get("text").Str():
+		t.Errorf("got the body %q, want %q", body, want.Get("text").Str())
+	}
+}
+
+// checkParts compares only what a case states about each part.
+func checkParts(t *testing.T, r *http.Request, wanted []*tree.Node) {
+	parts, err := readParts(r)
+	if err != nil || len(parts) != len(wanted) {
+		t.Errorf("got the parts %q and %v, want %s", parts, err, wanted)
+		return
+	}
+	for i, part := range parts {
+		for _, stated := range wanted[i].Members {
+			if part[stated.Key] != stated.Value.Text {
+				t.Errorf("got the part %q, want %s", part, wanted[i])
+			}
 		}
 	}
-	t.Error(err)
+}
+
+// readParts describes each part of a multipart body under the keys that the cases use.
+func readParts(r *http.Request) ([]map[string]string, error) {
+	reader, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	var parts []map[string]string
+	for {
+		part, err := reader.NextPart()
+		if errors.Is(err, io.EOF) {
+			return parts, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		content, _ := io.ReadAll(part)
+		parts = append(parts, map[string]string{
+			"name":     part.FormName(),
+			"filename": part.FileName(),
+			"type":     part.Header.Get("Content-Type"),
+			"text":     string(content),
+		})
+	}
 }

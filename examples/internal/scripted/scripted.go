@@ -35,26 +35,40 @@ func Server(t *testing.T, provider Provider) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, _ := io.ReadAll(r.Body)
 		tools, results, err := provider.Read(request)
-		if err != nil || tools != 70 || !strings.Contains(string(request), `"additionalProperties":false`) {
-			t.Errorf("the request declares %d tools, want 70 with their schemas whole (%v)", tools, err)
+		schemasAreWhole := strings.Contains(string(request), `"additionalProperties":false`)
+		if err != nil || tools != agentTools || !schemasAreWhole {
+			t.Errorf("the request declares %d tools, want %d with their schemas whole (%v)", tools, agentTools, err)
 		}
-		var calls []Call
-		switch len(results) {
-		case 0:
-			calls = []Call{{"first", "GET_BETA", `{"key":"B1"}`}, {"second", "GET_BETA", `{"key":"B2"}`}}
-		case 2:
-			calls = []Call{{"bad", "ADD", fmt.Sprintf(`{"a":%q,"b":%s}`, results["first"], results["second"])}}
-		case 3:
-			if refusal := results["bad"]; !strings.Contains(refusal, `"path":"/a","message":"must be a number`) {
-				t.Errorf("the bad call was answered with %s, which does not say how to repair it", refusal)
-			}
-			calls = []Call{{"repaired", "ADD", fmt.Sprintf(`{"a":%s,"b":%s}`, results["first"], results["second"])}}
-		}
+		response := provider.Write(nextCalls(t, results), "The sum is "+results["repaired"]+".")
 		w.Header().Set("Content-Type", "application/json")
-		if err := json.NewEncoder(w).Encode(provider.Write(calls, "The sum is "+results["repaired"]+".")); err != nil {
+		if err := json.NewEncoder(w).Encode(response); err != nil {
 			t.Error(err)
 		}
 	}))
 	t.Cleanup(server.Close)
 	return server.URL
+}
+
+// agentTools is how many tools package fixtures has.
+const agentTools = 70
+
+// nextCalls is the script. It is given the results so far, by the ids of their calls.
+func nextCalls(t *testing.T, results map[string]string) []Call {
+	first, second := results["first"], results["second"]
+	switch {
+	case first == "":
+		return []Call{
+			{ID: "first", Name: "GET_BETA", Arguments: `{"key":"B1"}`},
+			{ID: "second", Name: "GET_BETA", Arguments: `{"key":"B2"}`},
+		}
+	case results["bad"] == "":
+		// The mistake is to put the first number in quotes.
+		return []Call{{ID: "bad", Name: "ADD", Arguments: fmt.Sprintf(`{"a":%q,"b":%s}`, first, second)}}
+	case results["repaired"] == "":
+		if refusal := results["bad"]; !strings.Contains(refusal, `"path":"/a","message":"must be a number`) {
+			t.Errorf("the bad call was answered with %s, which does not say how to repair it", refusal)
+		}
+		return []Call{{ID: "repaired", Name: "ADD", Arguments: fmt.Sprintf(`{"a":%s,"b":%s}`, first, second)}}
+	}
+	return nil
 }

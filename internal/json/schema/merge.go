@@ -190,7 +190,13 @@ func (r mergeRule) combine(old, next *tree.Node) *tree.Node {
 // sharedValues returns the values of a that b has too, in the order of a.
 func sharedValues(a, b []*tree.Node) []*tree.Node {
 	inB := SetOf(b)
-	return slices.DeleteFunc(slices.Clone(a), func(value *tree.Node) bool { return !inB.Has(value) })
+	var shared []*tree.Node
+	for _, value := range a {
+		if inB.Has(value) {
+			shared = append(shared, value)
+		}
+	}
+	return shared
 }
 
 // joinRepeated gives a property that is listed several times its first place

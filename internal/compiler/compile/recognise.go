@@ -43,14 +43,13 @@ func recognise(all []*candidate, entries []*lock.Entry) {
 		byOperation[e.Operation] = append(byOperation[e.Operation], id)
 		byRoute[e.Route] = append(byRoute[e.Route], id)
 	}
-	claimFirst := func(o *candidate, ids ...identity) {
-		for _, id := range ids {
-			if o.locked != nil {
-				return
-			}
-			o.locked = unclaimed[id]
-			delete(unclaimed, id)
+	// claimFirst returns the identities that it did not try, so that no later operation tries the others again.
+	claimFirst := func(o *candidate, ids ...identity) []identity {
+		for ; o.locked == nil && len(ids) > 0; ids = ids[1:] {
+			o.locked = unclaimed[ids[0]]
+			delete(unclaimed, ids[0])
 		}
+		return ids
 	}
 
 	// Vendors repeat operationIds, so only the id and the route together are sure.
@@ -60,7 +59,7 @@ func recognise(all []*candidate, entries []*lock.Entry) {
 	// An operation may have moved, or have lost its operationId.
 	for _, o := range all {
 		if o.Key != "" {
-			claimFirst(o, byOperation[o.Key]...)
+			byOperation[o.Key] = claimFirst(o, byOperation[o.Key]...)
 		} else {
 			claimFirst(o, byRoute[o.identity().route]...)
 		}

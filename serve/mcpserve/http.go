@@ -1,10 +1,10 @@
 package mcpserve
 
 import (
-	"bufio"
 	"bytes"
-	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -13,6 +13,15 @@ import (
 
 	"github.com/toolc/toolc"
 )
+
+// largestEnvelope bounds what a request holds besides the arguments of its calls.
+// The SDK decodes that part, at some fifty times its size, before any guard is asked.
+const largestEnvelope = 256 << 10
+
+// smallRequest is the size up to which a request costs less to decode than to take apart.
+const smallRequest = 1 << 10
+
+var errEnvelopeTooLarge = fmt.Errorf("a request may have %d bytes besides a tool's arguments", largestEnvelope)
 
 // Handler speaks MCP over Streamable HTTP. It keeps no sessions, and it checks
 // neither Host nor tokens: give it to serve.Config.MCP, or guard it yourself.
@@ -26,70 +35,74 @@ func Handler(set *toolc.Set) http.Handler {
 		DisableLocalhostProtection:   true,
 		MaxRequestBodyBytes:          largestRequest,
 	})
-	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r = r.WithContext(context.WithValue(r.Context(), requestContextKey{}, r.Context()))
-		if checkBatch(w, r) {
-			sdk.ServeHTTP(w, r)
-		}
-	}))
+	return http.NewCrossOriginProtection().Handler(screener{sdk: sdk})
 }
 
-// requestContextKey holds the context of the HTTP request that a message came in.
-// For clients of the revisions before 2026, the SDK passes on that context's values but not its end.
-type requestContextKey struct{}
+// A screener keeps from the SDK whatever would cost much or go unanswered there.
+type screener struct{ sdk http.Handler }
 
-// untilClientLeaves returns a context that also ends when the HTTP request does.
-// Without sessions, no answer can reach the client after that.
-func untilClientLeaves(ctx context.Context) (_ context.Context, stop func()) {
-	request, isHTTP := ctx.Value(requestContextKey{}).(context.Context)
-	if !isHTTP {
-		return ctx, func() {}
+func (s screener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodPost || r.Body == nil {
+		s.sdk.ServeHTTP(w, r)
+		return
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	unwatch := context.AfterFunc(request, cancel)
-	return ctx, func() {
-		unwatch()
-		cancel()
-	}
-}
-
-// checkBatch answers a request whose body is a batch that must not run, and
-// reports whether the request may go on. It leaves the body to be read again.
-func checkBatch(w http.ResponseWriter, r *http.Request) (ok bool) {
-	if r.Body == nil {
-		return true
-	}
-	rest := bufio.NewReaderSize(http.MaxBytesReader(w, r.Body, largestRequest), 16)
-	r.Body = io.NopCloser(rest)
-	if !startsArray(rest) {
-		return true
-	}
-	body, err := io.ReadAll(rest)
-	if errors.As(err, new(*http.MaxBytesError)) {
-		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
-		return false
-	}
-	if err == nil {
-		_, err = splitBatch(body)
-	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestRequest))
 	if err != nil {
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusBadRequest)
-		// A client that has gone cannot be told.
-		_, _ = w.Write(errorAnswer(nullID, jsonrpc.CodeInvalidRequest, err))
-		return false
+		refuse(w, nullID, err)
+		return
 	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	return true
+	screened, arguments, err := screen(body)
+	if err != nil {
+		refuse(w, writtenID(body), err)
+		return
+	}
+	r = r.WithContext(withDelivery(r.Context(), arguments))
+	r.Body = io.NopCloser(bytes.NewReader(screened))
+	s.sdk.ServeHTTP(w, r)
 }
 
-// startsArray skips white space, and reports whether an array comes next.
-func startsArray(text *bufio.Reader) bool {
-	for {
-		next, err := text.Peek(1)
-		if err != nil || len(bytes.TrimSpace(next)) > 0 {
-			return err == nil && next[0] == '['
-		}
-		_, _ = text.Discard(1)
+// screen returns the body that the SDK is to read, and any arguments that were taken out of it.
+// For the revisions from 2026 on, the SDK would decode those whole just to compare the tool's name with a header.
+func screen(body []byte) (screened, arguments []byte, err error) {
+	if isBatch(body) {
+		return body, nil, checkBatch(body)
 	}
+	if len(body) > smallRequest && json.Valid(body) {
+		body, arguments = takeArguments(body)
+	}
+	if len(body) > largestEnvelope {
+		return nil, nil, errEnvelopeTooLarge
+	}
+	return body, arguments, nil
+}
+
+// checkBatch leaves the arguments in place, because the revisions that have batches do not decode them.
+func checkBatch(batch []byte) error {
+	messages, err := splitBatch(batch)
+	if err != nil {
+		return err
+	}
+	envelope := len(batch)
+	for _, message := range messages {
+		envelope -= len(argumentsOf(message))
+	}
+	if envelope > largestEnvelope {
+		return errEnvelopeTooLarge
+	}
+	return nil
+}
+
+func refuse(w http.ResponseWriter, id []byte, cause error) {
+	status := http.StatusBadRequest
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](cause); ok {
+		status = http.StatusRequestEntityTooLarge
+		cause = fmt.Errorf("the request is larger than %d bytes", tooLarge.Limit)
+	}
+	if errors.Is(cause, errEnvelopeTooLarge) {
+		status = http.StatusRequestEntityTooLarge
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	// A client that has gone cannot be told.
+	_, _ = w.Write(errorAnswer(id, jsonrpc.CodeInvalidRequest, cause))
 }

@@ -57,8 +57,9 @@ func definitionOf(tool *model.Tool) *mcp.Tool {
 }
 
 // Serve speaks MCP on a pair of streams, such as stdin and stdout, until the input or the context ends.
+// At the end of the input it answers the calls under way; at the end of the context it cancels them.
 func Serve(ctx context.Context, set *toolc.Set, in io.Reader, out io.Writer) error {
-	err := newServer(set).Run(ctx, newStream(in, out))
+	err := newServer(set).Run(withDelivery(ctx, nil), newStream(in, out))
 	if ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
@@ -88,9 +89,14 @@ func newServer(set *toolc.Set) *mcp.Server {
 }
 
 func call(ctx context.Context, set *toolc.Set, params *mcp.CallToolParamsRaw) (mcp.Result, error) {
-	ctx, stop := untilClientLeaves(ctx)
+	delivered := deliveryOf(ctx)
+	ctx, stop := delivered.whileConnected(ctx)
 	defer stop()
-	result, err := set.Call(ctx, params.Name, params.Arguments)
+	arguments := delivered.arguments
+	if arguments == nil {
+		arguments = params.Arguments
+	}
+	result, err := set.Call(ctx, params.Name, arguments)
 	if _, known := set.Lookup(params.Name); !known && err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}

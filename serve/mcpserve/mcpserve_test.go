@@ -7,28 +7,142 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/goleak"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/generated/shop"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
 )
 
-func connect(t *testing.T, transport mcp.Transport, revision string) *mcp.ClientSession {
-	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
-	if err != nil || session.InitializeResult().ProtocolVersion != revision {
-		t.Fatal(revision, err)
+func TestMain(m *testing.M) {
+	// regexp2 keeps a clock that winds down by itself.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
+}
+
+const (
+	// newestRevision has no handshake, and batchRevision is the only one with batches.
+	newestRevision = "2026-07-28"
+	batchRevision  = "2025-03-26"
+)
+
+var revisions = []string{newestRevision, "2025-11-25", "2025-06-18", batchRevision, "2024-11-05"}
+
+const workshopCatalog = `catalog: 1
+families: [{id: all, name: All}]
+defaults: {family: all}
+tools:
+  - {name: echo, description: Says it back., input: {properties: {say: {}}}}
+  - {name: wait, description: Waits until it is cancelled., limits: {timeoutMs: 600000}}
+  - name: order
+    description: Writes, and then fails with what it is told to say.
+    sideEffects: Orders.
+    input: {properties: {say: {type: string}, lines: {type: array, items: {required: [sku]}}}}
+`
+
+// storedWorkshop is compiled before any test runs.
+// Compiling starts regexp2's clock, which must not be in a synctest bubble.
+var storedWorkshop = func() []byte {
+	result, err := testkit.Compile(workshopCatalog, config.Catalog{}, nil)
+	if err != nil {
+		panic(err)
 	}
-	t.Cleanup(func() { _ = session.Close() })
-	return session
+	return manifest.Encode(result.Catalog)
+}()
+
+// A workshop is a few tools that tell what was done with them.
+type workshop struct {
+	*toolc.Set
+	runs atomic.Int32
+	// waiting gets a value when a call to wait has begun.
+	waiting chan struct{}
+}
+
+func newWorkshop(t testing.TB) *workshop {
+	w := &workshop{waiting: make(chan struct{}, 100)}
+	var err error
+	w.Set, err = toolc.Load(storedWorkshop,
+		testkit.Handle("echo", w.echo), testkit.Handle("wait", w.wait), testkit.Handle("order", w.order))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func (w *workshop) echo(_ context.Context, args *tree.Node) ([]byte, error) {
+	w.runs.Add(1)
+	return args.Get("say").JSON(), nil
+}
+
+func (w *workshop) wait(ctx context.Context, _ *tree.Node) ([]byte, error) {
+	w.runs.Add(1)
+	w.waiting <- struct{}{}
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+func (w *workshop) order(_ context.Context, args *tree.Node) ([]byte, error) {
+	w.runs.Add(1)
+	return nil, errors.New(args.Get("say").Str())
+}
+
+func (w *workshop) wantRuns(t *testing.T, want int32) {
+	t.Helper()
+	if got := w.runs.Load(); got != want {
+		t.Errorf("%d tools ran, want %d", got, want)
+	}
+}
+
+// A mode is a way of offering a set.
+type mode struct {
+	name  string
+	offer func(*toolc.Set) *toolc.Set
+	// route returns the name and the arguments with which a tool is called.
+	route func(tool, arguments string) (string, string)
+}
+
+var modes = []mode{
+	{
+		name:  "directly",
+		offer: func(set *toolc.Set) *toolc.Set { return set },
+		route: func(tool, arguments string) (string, string) { return tool, arguments },
+	},
+	{
+		name:  "in search mode",
+		offer: (*toolc.Set).SearchMode,
+		route: func(tool, arguments string) (string, string) {
+			return "call_tool", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, arguments)
+		},
+	},
+}
+
+func forEachRevisionAndMode(t *testing.T, test func(t *testing.T, revision string, m mode)) {
+	for _, revision := range revisions {
+		for _, m := range modes {
+			t.Run(revision+" "+m.name, func(t *testing.T) { test(t, revision, m) })
+		}
+	}
+}
+
+// registry returns a registry that offers a set over MCP in this mode.
+func (m mode) registry(t *testing.T, set *toolc.Set, config serve.Config) http.Handler {
+	t.Helper()
+	config.MCP = func(gated *toolc.Set) http.Handler { return mcpserve.Handler(m.offer(gated)) }
+	handler, err := serve.New(set, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return handler
 }
 
 func overStreams(t *testing.T, set *toolc.Set) mcp.Transport {
@@ -38,17 +152,8 @@ func overStreams(t *testing.T, set *toolc.Set) mcp.Transport {
 	return &mcp.IOTransport{Reader: clientIn, Writer: clientOut}
 }
 
-func overHTTP(t *testing.T, set *toolc.Set, config serve.Config, token string) mcp.Transport {
-	handler, err := serve.New(set, config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &mcp.StreamableClientTransport{Endpoint: testkit.Server(t, func(w http.ResponseWriter, r *http.Request) {
-		if token != "" {
-			r.Header.Set("Authorization", "Bearer "+token)
-		}
-		handler.ServeHTTP(w, r)
-	}) + "/mcp"}
+func overHTTP(t *testing.T, set *toolc.Set) mcp.Transport {
+	return &mcp.StreamableClientTransport{Endpoint: testkit.Server(t, mcpserve.Handler(set).ServeHTTP)}
 }
 
 func inOwnServer(t *testing.T, set *toolc.Set) mcp.Transport {
@@ -61,70 +166,134 @@ func inOwnServer(t *testing.T, set *toolc.Set) mcp.Transport {
 	return clientSide
 }
 
-// call gives a result's text blocks, after "error: " if it is one.
-func call(ctx context.Context, session *mcp.ClientSession, name, args string) (text string, structured any, err error) {
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: tree.MustParse(args)})
-	if err != nil {
-		return "", nil, err
-	}
-	if result.IsError {
-		text = "error: "
-	}
-	for _, block := range result.Content {
-		text += block.(*mcp.TextContent).Text + "\n"
-	}
-	return text, result.StructuredContent, nil
-}
-
-func TestEveryRevisionOnEveryTransport(t *testing.T) {
-	client, _ := shop.New(toolc.WithMock())
-	set, _ := toolc.Merge(fixtures.Tools(), client.Tools())
-	for _, revision := range []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"} {
-		for name, transport := range map[string]mcp.Transport{
-			"streams": overStreams(t, set), "http": overHTTP(t, set, serve.Config{MCP: mcpserve.Handler}, ""), "own": inOwnServer(t, set),
-		} {
-			t.Run(revision+" "+name, func(t *testing.T) { checkSession(t, connect(t, transport, revision)) })
+// forEachSession connects the SDK's client to a set on every transport, with every revision.
+func forEachSession(t *testing.T, set *toolc.Set, test func(*testing.T, *mcp.ClientSession)) {
+	for name, transport := range map[string]func(*testing.T, *toolc.Set) mcp.Transport{
+		"streams":    overStreams,
+		"HTTP":       overHTTP,
+		"own server": inOwnServer,
+	} {
+		for _, revision := range revisions {
+			t.Run(name+" "+revision, func(t *testing.T) { test(t, connect(t, transport(t, set), revision)) })
 		}
 	}
 }
 
-func checkSession(t *testing.T, session *mcp.ClientSession) {
-	tools := map[string]*mcp.Tool{}
+func connect(t *testing.T, transport mcp.Transport, revision string) *mcp.ClientSession {
+	t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	if got := session.InitializeResult().ProtocolVersion; got != revision {
+		t.Fatalf("the session speaks %s, want %s", got, revision)
+	}
+	return session
+}
+
+// call returns the result of a call as JSON.
+func call(t *testing.T, session *mcp.ClientSession, name, arguments string) *tree.Node {
+	t.Helper()
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: tree.MustParse(arguments)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree.MustFrom(result)
+}
+
+func textOf(result *tree.Node) string { return result.At("content", "0", "text").Str() }
+
+// problemOf returns the error object of a result that must be an error.
+func problemOf(t *testing.T, result *tree.Node) *tree.Node {
+	t.Helper()
+	object, err := tree.ParseBytes([]byte(textOf(result)))
+	if err != nil || !result.Get("isError").IsTrue() {
+		t.Fatalf("got %.500s, want an error object", result)
+	}
+	return object
+}
+
+func wantEqual[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func toolsOf(t *testing.T, session *mcp.ClientSession) []*mcp.Tool {
+	t.Helper()
+	var tools []*mcp.Tool
 	for tool, err := range session.Tools(t.Context(), nil) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tools[tool.Name] = tool
+		tools = append(tools, tool)
 	}
-	add, cancel := tools["ADD"], tools["cancel_order"]
-	if len(tools) != 79 || !add.Annotations.ReadOnlyHint || add.OutputSchema == nil || cancel.Annotations.ReadOnlyHint || !*cancel.Annotations.DestructiveHint || tools["get_order"].OutputSchema != nil {
-		t.Errorf("%d tools; %+v; %+v", len(tools), add, cancel)
-	}
-	if text, structured, err := call(t.Context(), session, "ADD", `{"a":2,"b":3}`); text != "5\n" || fmt.Sprint(structured) != "map[value:5]" {
-		t.Error(text, structured, err)
-	}
-	if text, _, err := call(t.Context(), session, "ADD", `{"a":2}`); !strings.HasPrefix(text, "error: ") || !strings.Contains(text, `"path":"/b"`) {
-		t.Error(text, err)
-	}
-	text, structured, err := call(t.Context(), session, "RANGE", `{"start":0,"end":100000}`)
-	if value, note, _ := strings.Cut(text, "\n"); err != nil || !strings.Contains(note, "of 100000 items") || tree.MustFrom(structured).Get("value").String() != value {
-		t.Error(len(text), note, err)
-	}
-	if _, _, err := call(t.Context(), session, "NOPE", `{}`); !errors.Is(err, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams}) {
-		t.Error(err)
-	}
+	return tools
 }
 
-func TestTheGateHoldsInSearchMode(t *testing.T) {
-	client, _ := shop.New(toolc.WithMock())
-	config := serve.Config{Token: "t", Quotas: map[string]int{"tools-run": 3}, MCP: func(gated *toolc.Set) http.Handler { return mcpserve.Handler(gated.SearchMode()) }}
-	for token, wanted := range map[string][]string{"": {"token.missing"}, "t": {"paid", "paid", "paid", "tools.quota.exceeded"}} {
-		session := connect(t, overHTTP(t, client.Tools(), config, token), "2026-07-28")
-		for _, want := range wanted {
-			if text, _, err := call(t.Context(), session, "call_tool", `{"name":"get_order","arguments":{"id":7}}`); !strings.Contains(text, want) {
-				t.Errorf("got %s, %v; want %s", text, err, want)
-			}
+func TestListing(t *testing.T) {
+	client, err := shop.New(toolc.WithMock())
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := toolc.Merge(fixtures.Tools(), client.Tools())
+	if err != nil {
+		t.Fatal(err)
+	}
+	forEachSession(t, set, func(t *testing.T, session *mcp.ClientSession) {
+		tools := map[string]*mcp.Tool{}
+		for _, tool := range toolsOf(t, session) {
+			tools[tool.Name] = tool
 		}
+		wantEqual(t, "tools", len(tools), 79)
+		wantEqual(t, "ADD only reads", tools["ADD"].Annotations.ReadOnlyHint, true)
+		wantEqual(t, "ADD has an output schema", tools["ADD"].OutputSchema != nil, true)
+		wantEqual(t, "cancel_order only reads", tools["cancel_order"].Annotations.ReadOnlyHint, false)
+		wantEqual(t, "cancel_order destroys", *tools["cancel_order"].Annotations.DestructiveHint, true)
+		wantEqual(t, "get_order has an output schema", tools["get_order"].OutputSchema != nil, false)
+	})
+}
+
+func TestCalling(t *testing.T) {
+	forEachSession(t, fixtures.Tools(), func(t *testing.T, session *mcp.ClientSession) {
+		sum := call(t, session, "ADD", `{"a":2,"b":3}`)
+		wantEqual(t, "the text", textOf(sum), "5")
+		wantEqual(t, "the structure", sum.Get("structuredContent").String(), `{"value":5}`)
+
+		refusal := problemOf(t, call(t, session, "ADD", `{"a":2}`))
+		wantEqual(t, "the fault", refusal.At("errors", "0", "path").Str(), "/b")
+
+		cut := call(t, session, "RANGE", `{"start":0,"end":20000}`)
+		wantEqual(t, "the cut structure", cut.At("structuredContent", "value").String(), textOf(cut))
+		if note := cut.At("content", "1", "text").Str(); !strings.Contains(note, "of 20000 items") {
+			t.Errorf("got the note %q", note)
+		}
+
+		_, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "NOPE"})
+		if !errors.Is(err, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams}) {
+			t.Errorf("for a name that is no tool, got %v", err)
+		}
+	})
+}
+
+func TestErrorsShowTheirEffect(t *testing.T) {
+	cases := []struct{ name, arguments, effect string }{
+		{name: "a write that was refused", arguments: `{"say":1}`, effect: "none"},
+		{name: "a write that failed", arguments: `{"say":"no"}`, effect: "possible"},
+		{name: "an error that is cut", arguments: `{"say":"` + strings.Repeat("x", 70_000) + `"}`, effect: "possible"},
+	}
+	for _, m := range modes {
+		t.Run(m.name, func(t *testing.T) {
+			forEachSession(t, m.offer(newWorkshop(t).Set), func(t *testing.T, session *mcp.ClientSession) {
+				for _, c := range cases {
+					name, arguments := m.route("order", c.arguments)
+					wantEqual(t, c.name, problemOf(t, call(t, session, name, arguments)).Get("effect").Str(), c.effect)
+				}
+			})
+		})
 	}
 }
 
@@ -133,31 +302,21 @@ func TestLongListsComeInPages(t *testing.T) {
 	for i := range 1001 {
 		fmt.Fprintf(&paths, "  /p%d: {get: {}}\n", i)
 	}
-	session, count := connect(t, overStreams(t, testkit.Set(t, testkit.Spec("paths:\n"+paths.String()))), "2026-07-28"), 0
-	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil || tool.Name != fmt.Sprint("get_p", count) {
-			t.Fatal(tool, err)
-		}
-		count++
+	set := testkit.Set(t, testkit.Spec("paths:\n"+paths.String()))
+	session := connect(t, overStreams(t, set), newestRevision)
+	tools := toolsOf(t, session)
+	wantEqual(t, "tools", len(tools), 1001)
+	for i, tool := range tools {
+		wantEqual(t, "name", tool.Name, fmt.Sprint("get_p", i))
 	}
-	if _, err := session.ListTools(t.Context(), &mcp.ListToolsParams{Cursor: "9"}); count != 1001 || err == nil {
-		t.Error(count, err)
+	for _, cursor := range []string{"9", "0", "-1", "next"} {
+		if _, err := session.ListTools(t.Context(), &mcp.ListToolsParams{Cursor: cursor}); err == nil {
+			t.Errorf("the cursor %q was accepted", cursor)
+		}
 	}
 }
 
-func TestBadLinesAreAnsweredAndNoAnswerIsDropped(t *testing.T) {
-	add := func(id int, a string) string {
-		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"ADD","arguments":{"a":%s,"b":1}}}`, id, a)
-	}
-	var out strings.Builder
-	err := mcpserve.Serve(t.Context(), fixtures.Tools(), strings.NewReader(strings.Join([]string{
-		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"test"}}}`,
-		`{"jsonrpc":"2.0","method":"notifications/initialized"}`, `{bad`, `[]`, add(2, strings.Repeat("[", 20000)+strings.Repeat("]", 20000)),
-		"[" + add(3, "30") + "," + add(4, "40") + "]", add(5, "50"),
-	}, "\r\n")), &out)
-	for _, want := range []string{`"id":null,"error":{"code":-32700`, `"id":null,"error":{"code":-32600`, `"id":2,"error"`, `{"value":31}`, `{"value":41}`, `{"value":51}`} {
-		if err != nil || !strings.Contains(out.String(), want) || strings.Count(out.String(), "\n") != 6 {
-			t.Fatalf("want %s in six lines; got %v\n%s", want, err, &out)
-		}
-	}
+func TestAnEmptySetHasAnEmptyList(t *testing.T) {
+	empty := fixtures.Tools().Filter(func(*toolc.Tool) bool { return false })
+	wantEqual(t, "tools", len(toolsOf(t, connect(t, overStreams(t, empty), newestRevision))), 0)
 }

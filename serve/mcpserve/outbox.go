@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
@@ -16,27 +18,37 @@ import (
 type outbox struct {
 	// drained is closed once the input has ended and no answer is due.
 	drained chan struct{}
+	closed  atomic.Bool
 
-	mu         sync.Mutex
-	out        io.Writer
-	due        map[jsonrpc.ID]*dueAnswer
+	mu  sync.Mutex
+	out io.Writer
+	// due holds each request until its whole reply has gone, so it can be cancelled until then.
+	due        map[jsonrpc.ID]*answer
 	inputEnded bool
 }
 
-type dueAnswer struct {
-	reply     *reply
+// A reply is what answers one line of input.
+type reply struct {
+	isBatch bool
+	answers []*answer
+}
+
+// An answer is one part of a reply.
+type answer struct {
+	reply *reply
+	// id is not valid if the answer is a refusal of the outbox's own.
+	id jsonrpc.ID
+	// text is nil until the answer is ready.
+	text      []byte
 	cancelled bool
 }
 
-// A reply gathers the answers to one line of input.
-type reply struct {
-	isBatch bool
-	answers [][]byte
-	missing int
-}
+func (a *answer) isAwaited() bool { return a.text == nil }
+
+func (r *reply) refuse(text []byte) { r.answers = append(r.answers, &answer{reply: r, text: text}) }
 
 func newOutbox(out io.Writer) *outbox {
-	return &outbox{out: out, due: map[jsonrpc.ID]*dueAnswer{}, drained: make(chan struct{})}
+	return &outbox{out: out, due: map[jsonrpc.ID]*answer{}, drained: make(chan struct{})}
 }
 
 // accept returns the messages of a line that are to be handled, and answers the rest itself.
@@ -49,19 +61,19 @@ func (o *outbox) accept(line []byte) []jsonrpc.Message {
 
 	reply := &reply{}
 	parts := [][]byte{line}
-	if line[0] == '[' && json.Valid(line) {
+	if isBatch(line) && json.Valid(line) {
 		var err error
 		parts, err = splitBatch(line)
 		reply.isBatch = err == nil
 		if err != nil {
-			reply.answers = [][]byte{errorAnswer(nullID, jsonrpc.CodeInvalidRequest, err)}
+			reply.refuse(errorAnswer(nullID, jsonrpc.CodeInvalidRequest, err))
 		}
 	}
 	var messages []jsonrpc.Message
 	for _, part := range parts {
 		message, refusal := o.admit(part, reply)
 		if refusal != nil {
-			reply.answers = append(reply.answers, refusal)
+			reply.refuse(refusal)
 		} else {
 			messages = append(messages, message)
 		}
@@ -72,41 +84,35 @@ func (o *outbox) accept(line []byte) []jsonrpc.Message {
 }
 
 // admit decodes one message and notes what it means for the output, or returns the answer that refuses it.
+//
+// Every call is waited for. That includes subscriptions/listen, which ends at
+// once because this server has nothing to subscribe to.
 func (o *outbox) admit(text []byte, reply *reply) (message jsonrpc.Message, refusal []byte) {
-	message, err := jsonrpc.DecodeMessage(text)
-	if err != nil {
-		return nil, unreadableAnswer(text, err)
-	}
+	message, refusal = decode(text)
 	request, isRequest := message.(*jsonrpc.Request)
-	switch {
-	case !isRequest:
-	case request.Method == "notifications/cancelled":
-		o.cancel(request.Params)
-	case !request.IsCall():
-	case o.due[request.ID] != nil:
+	if !isRequest {
+		return message, refusal
+	}
+	if o.due[request.ID] != nil {
 		// With the id, this answer would pass for that of the earlier request.
-		err := fmt.Errorf("a request with the id %v is still under way, so this one was not run", request.ID.Raw())
-		return nil, errorAnswer(nullID, jsonrpc.CodeInvalidRequest, err)
-	case request.Method == "subscriptions/listen":
-		// A subscription is answered only when it ends, so it cannot be waited for.
-	default:
-		o.due[request.ID] = &dueAnswer{reply: reply}
-		reply.missing++
+		const format = "a request with the id %s is still under way, so this one was not run"
+		return nil, errorAnswer(nullID, jsonrpc.CodeInvalidRequest, fmt.Errorf(format, describeID(request.ID)))
+	}
+	if request.Method == "notifications/cancelled" {
+		o.cancel(parseID(member(request.Params, "requestId")))
+	}
+	if request.IsCall() {
+		awaited := &answer{reply: reply, id: request.ID}
+		o.due[request.ID] = awaited
+		reply.answers = append(reply.answers, awaited)
 	}
 	return message, nil
 }
 
-// cancel marks the request that a notification names. The SDK stops its handler, but would still answer it.
-func (o *outbox) cancel(params json.RawMessage) {
-	var notice struct {
-		RequestID any `json:"requestId"`
-	}
-	if json.Unmarshal(params, &notice) != nil {
-		return
-	}
-	id, err := jsonrpc.MakeID(notice.RequestID)
-	if due := o.due[id]; due != nil && err == nil {
-		due.cancelled = true
+// cancel marks a request's answer as unwanted. The SDK stops its handler, but would still answer it.
+func (o *outbox) cancel(id jsonrpc.ID) {
+	if unwanted := o.due[id]; unwanted != nil {
+		unwanted.cancelled = true
 	}
 }
 
@@ -122,31 +128,43 @@ func (o *outbox) send(message jsonrpc.Message) error {
 	if !isResponse || o.due[response.ID] == nil {
 		return o.writeLine(text)
 	}
-
-	due := o.due[response.ID]
-	delete(o.due, response.ID)
+	ready := o.due[response.ID]
+	ready.text = text
 	defer o.checkDrained()
-	due.reply.missing--
-	if !due.cancelled {
-		due.reply.answers = append(due.reply.answers, text)
-	}
-	return o.writeIfWhole(due.reply)
+	return o.writeIfWhole(ready.reply)
 }
 
 func (o *outbox) writeIfWhole(r *reply) error {
+	if slices.ContainsFunc(r.answers, (*answer).isAwaited) {
+		return nil
+	}
+	var wanted [][]byte
+	for _, ready := range r.answers {
+		delete(o.due, ready.id)
+		if !ready.cancelled {
+			wanted = append(wanted, ready.text)
+		}
+	}
 	switch {
-	case r.missing > 0 || len(r.answers) == 0:
+	case len(wanted) == 0:
 		return nil
 	case r.isBatch:
-		return o.writeLine(fmt.Appendf(nil, "[%s]", bytes.Join(r.answers, []byte(","))))
+		return o.writeLine(fmt.Appendf(nil, "[%s]", bytes.Join(wanted, []byte(","))))
 	}
-	return o.writeLine(r.answers[0])
+	return o.writeLine(wanted[0])
 }
 
 func (o *outbox) writeLine(text []byte) error {
+	if o.closed.Load() {
+		return io.ErrClosedPipe
+	}
 	_, err := o.out.Write(append(text, '\n'))
 	return err
 }
+
+// close gives the output back to its owner. A read of the input cannot be
+// stopped, so a line may still arrive afterwards, and must not be answered.
+func (o *outbox) close() { o.closed.Store(true) }
 
 func (o *outbox) endInput() {
 	o.mu.Lock()

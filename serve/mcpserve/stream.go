@@ -19,6 +19,8 @@ type stream struct {
 	in       *bufio.Reader
 	messages chan jsonrpc.Message
 	outbox   *outbox
+	// inputError is why the input ended. It is set before the outbox is drained.
+	inputError error
 
 	closed  chan struct{}
 	closing sync.Once
@@ -42,6 +44,7 @@ func (*stream) SessionID() string { return "" }
 
 func (s *stream) Close() error {
 	s.closing.Do(func() { close(s.closed) })
+	s.outbox.close()
 	return nil
 }
 
@@ -52,9 +55,10 @@ func (s *stream) Read(ctx context.Context) (jsonrpc.Message, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-s.outbox.drained:
+		return nil, s.inputError
 	case <-s.closed:
+		return nil, io.EOF
 	}
-	return nil, io.EOF
 }
 
 func (s *stream) Write(_ context.Context, message jsonrpc.Message) error {
@@ -74,6 +78,7 @@ func (s *stream) listen() {
 			}
 		}
 		if err != nil {
+			s.inputError = err
 			s.outbox.endInput()
 			return
 		}

@@ -1,0 +1,33 @@
+package mcpserve
+
+import "context"
+
+// A delivery is what a transport knows of the messages that it hands to the SDK.
+// It travels in their context, of which the SDK passes on the values but not always the end.
+type delivery struct {
+	// connection ends when no answer can reach the client any more.
+	connection context.Context
+	// arguments, unless nil, are those of a lone tools/call, which the SDK was given without them.
+	arguments []byte
+}
+
+type deliveryKey struct{}
+
+func withDelivery(ctx context.Context, arguments []byte) context.Context {
+	return context.WithValue(ctx, deliveryKey{}, delivery{connection: ctx, arguments: arguments})
+}
+
+func deliveryOf(ctx context.Context) delivery {
+	delivered, _ := ctx.Value(deliveryKey{}).(delivery)
+	return delivered
+}
+
+// whileConnected returns a context that also ends with the connection.
+func (d delivery) whileConnected(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	unwatch := context.AfterFunc(d.connection, cancel)
+	return ctx, func() {
+		unwatch()
+		cancel()
+	}
+}

@@ -1,11 +1,13 @@
 package serve_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,63 +16,76 @@ import (
 	"github.com/toolc/toolc/serve"
 )
 
-func loopback(b *testing.B, handler http.Handler) func(method, path, body string) []byte {
+// loopback is a handler on a server of its own.
+type loopback struct {
+	b      *testing.B
+	server *httptest.Server
+}
+
+func newLoopback(b *testing.B, handler http.Handler) loopback {
 	server := httptest.NewServer(handler)
 	b.Cleanup(server.Close)
 	server.Client().Transport.(*http.Transport).DisableCompression = true
-	return func(method, path, body string) []byte {
-		request, _ := http.NewRequestWithContext(b.Context(), method, server.URL+path, strings.NewReader(body))
-		response, err := server.Client().Do(request)
-		if err != nil || response.StatusCode != http.StatusOK {
-			b.Fatal(response, err)
-		}
-		defer response.Body.Close()
-		if method == http.MethodGet && path != "/api/v1/tools?keep" {
-			_, _ = io.Copy(io.Discard, response.Body)
-			return nil
-		}
-		answer, _ := io.ReadAll(response.Body)
-		return answer
+	return loopback{b: b, server: server}
+}
+
+// send copies the answer to a request, which must succeed.
+func (l loopback) send(method, path, body string, answer io.Writer) {
+	request, err := http.NewRequestWithContext(l.b.Context(), method, l.server.URL+path, strings.NewReader(body))
+	if err != nil {
+		l.b.Fatal(err)
+	}
+	response, err := l.server.Client().Do(request)
+	if err != nil {
+		l.b.Fatal(err)
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(answer, response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		l.b.Fatal(response.Status, err)
 	}
 }
 
-func agentTools(b *testing.B) func(method, path, body string) []byte {
-	handler, err := serve.New(fixtures.Tools(), serve.Config{})
-	if err != nil {
-		b.Fatal(err)
+func (l loopback) timeOfHundredLists() time.Duration {
+	start := time.Now()
+	for range 100 {
+		l.send(http.MethodGet, toolsPath, "", io.Discard)
 	}
-	return loopback(b, handler)
+	return time.Since(start)
+}
+
+func agentTools(b *testing.B) loopback {
+	return newLoopback(b, registryOf(b, fixtures.Tools(), serve.Config{}))
 }
 
 // BenchmarkListBesideBareHandler alternates between the two, so that both meet the same noise.
 func BenchmarkListBesideBareHandler(b *testing.B) {
 	ours := agentTools(b)
-	list := ours(http.MethodGet, "/api/v1/tools?keep", "")
-	length := fmt.Sprint(len(list))
-	bare := loopback(b, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	var list bytes.Buffer
+	ours.send(http.MethodGet, toolsPath, "", &list)
+	length := strconv.Itoa(list.Len())
+	bare := newLoopback(b, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Content-Length", length)
-		_, _ = w.Write(list)
+		_, _ = w.Write(list.Bytes())
 	}))
-	var took [2]time.Duration
+	var oursTook, bareTook time.Duration
 	for b.Loop() {
-		for i, get := range []func(string, string, string) []byte{ours, bare} {
-			start := time.Now()
-			for range 100 {
-				get(http.MethodGet, "/api/v1/tools", "")
-			}
-			took[i] += time.Since(start)
-		}
+		oursTook += ours.timeOfHundredLists()
+		bareTook += bare.timeOfHundredLists()
 	}
-	b.ReportMetric(100*took[1].Seconds()/took[0].Seconds(), "%-of-bare-rate")
+	b.ReportMetric(100*bareTook.Seconds()/oursTook.Seconds(), "%-of-bare-rate")
 }
 
 func BenchmarkHundredThousandRuns(b *testing.B) {
-	send := agentTools(b)
-	liveHeapAfter := func(runs int) float64 {
+	ours := agentTools(b)
+	liveMBAfter := func(runs int) float64 {
+		var answer bytes.Buffer
 		for i := range runs {
-			if answer := send(http.MethodPost, "/api/v1/tools/add/run", fmt.Sprintf(`{"input":{"a":%d,"b":1}}`, i)); !strings.Contains(string(answer), fmt.Sprintf(`{"value":%d}`, i+1)) {
-				b.Fatal(string(answer))
+			answer.Reset()
+			ours.send(http.MethodPost, toolsPath+"/add/run", fmt.Sprintf(`{"input":{"a":%d,"b":1}}`, i), &answer)
+			if !strings.Contains(answer.String(), fmt.Sprintf(`{"value":%d}`, i+1)) {
+				b.Fatal(answer.String())
 			}
 		}
 		var stats runtime.MemStats
@@ -80,7 +95,8 @@ func BenchmarkHundredThousandRuns(b *testing.B) {
 	}
 	var early, late float64
 	for b.Loop() {
-		early, late = liveHeapAfter(10_000), liveHeapAfter(90_000)
+		early = liveMBAfter(10_000)
+		late = liveMBAfter(90_000)
 	}
 	b.ReportMetric(early, "MB-live-at-10k")
 	b.ReportMetric(late, "MB-live-at-100k")

@@ -49,10 +49,13 @@ func (g *gate) enter(ctx context.Context, tool *toolc.Tool) (leave func(), err e
 	case g.slots <- struct{}{}:
 		return g.leave, nil
 	default:
-		busy := refusal(problem.Busy, "too many runs are under way; try again shortly")
-		busy.RetryAfter = time.Second
-		return nil, busy
+		return nil, busy()
 	}
+}
+
+func busy() *toolc.Error {
+	const detail = "too many runs are under way; try again shortly"
+	return &toolc.Error{Code: problem.Busy, Detail: detail, RetryAfter: time.Second}
 }
 
 func (g *gate) leave() { <-g.slots }

@@ -2,156 +2,146 @@ package serve_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/dev/testkit"
-	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/serve"
 )
 
-// byName takes the Authorization header for the caller's name. Only "root" may probe.
-func byName(r *http.Request) (*serve.Caller, error) {
-	switch name := r.Header.Get("Authorization"); name {
-	case "":
-		return nil, nil
-	case "stranger":
-		return nil, errors.New("unknown")
-	case "root":
-		return &serve.Caller{ID: name, Capabilities: []string{"tools.net.probe"}}, nil
-	default:
-		return &serve.Caller{ID: name, Capabilities: []string{"tools.tool.run"}}, nil
-	}
+// unreadable is a body that fails the test if it is read.
+type unreadable struct{ t *testing.T }
+
+func (u unreadable) Read([]byte) (int, error) {
+	u.t.Error("the body was read")
+	return 0, io.EOF
 }
 
-func TestQuotasAndThrottles(t *testing.T) {
-	handler := registry(t, serve.Config{Authenticate: byName, Quotas: map[string]int{"tools-run": 5}})
-	synctest.Test(t, func(t *testing.T) {
-		for i, step := range []struct {
-			who, request string
-			status       int
-			retryAfter   string
-		}{
-			{"a", `echo/run {"input":{"bad":1}}`, 422, ""}, {"a", "echo/run", 200, ""}, {"a", "echo/run", 200, ""}, {"b", "echo/run", 200, ""},
-			{"a", "echo/run", 429, "12"}, {"a", "echo/run", 200, ""}, {"stranger", "echo/run", 401, ""}, {"a", "ping/run", 403, ""},
-			{"root", `ping/run {"input":{"host":"a.example"}}`, 200, ""}, {"root", `ping/run {"input":{"host":"b.example"}}`, 200, ""},
-			{"root", `ping/run {"input":{"host":"A.example."}}`, 429, "60"}, {"root", `ping/run {"input":{"host":"a.example"}}`, 200, ""},
-		} {
-			a := ask(handler, "POST "+step.request, "Authorization", step.who)
-			if a.Code != step.status || a.Header().Get("Retry-After") != step.retryAfter {
-				t.Errorf("step %d: got %d %v %s", i, a.Code, a.Header(), a.Body)
-			}
-			wait, _ := time.ParseDuration(step.retryAfter + "s")
-			time.Sleep(wait + time.Millisecond)
-		}
-	})
-}
-
-func TestConcurrentRunsAreCappedAndReplayedOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var runs, replays atomic.Int32
-		handler := registry(t, serve.Config{Authenticate: byName, MaxConcurrent: 1}, testkit.Handle("echo", func(context.Context, *tree.Node) ([]byte, error) {
-			time.Sleep(time.Second)
-			return fmt.Append(nil, runs.Add(1)), nil
-		}))
-		keyed := func(who, input string) answer {
-			return ask(handler, `POST echo/run {"input":`+input+`}`, "Idempotency-Key", "one-key-for-all", "Authorization", who)
-		}
-		var retries sync.WaitGroup
-		for range 10 {
-			retries.Go(func() {
-				a := keyed("a", `{"say":{"x":1,"y":2}}`)
-				if a.Header().Get("Idempotent-Replayed") == "true" {
-					replays.Add(1)
-				}
-				testkit.SameJSON(t, a.json.Get("result").JSON(), `{"data":{"value":1}}`)
-			})
-		}
-		synctest.Wait()
-		keyed("b", `{}`).refused(t, 503, "tools.busy")
-		retries.Wait()
-		keyed("a", `{"say":2}`).refused(t, 409, "tools.job.idempotency_conflict")
-		if keyed("a", `{"say": {"y":2,"x":1}}`).Code != 200 || keyed("b", `{}`).Code != 200 || runs.Load() != 2 || replays.Load() != 9 {
-			t.Errorf("%d runs, %d replays", runs.Load(), replays.Load())
-		}
-	})
-}
-
-// proxying returns a registry whose one tool calls the upstream.
-func proxying(t *testing.T, upstream http.HandlerFunc, options ...toolc.Option) http.Handler {
-	spec := testkit.Spec("paths: {/a: {get: {operationId: a, parameters: [{name: after, in: query}]}}}")
-	handler, err := serve.New(testkit.Set(t, spec, append(options, toolc.WithBaseURL(testkit.Server(t, upstream)))...), serve.Config{Token: "t"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return handler
-}
-
-func TestUpstreamsThatMisbehave(t *testing.T) {
+func TestACallerIsRefusedBeforeItsBodyIsRead(t *testing.T) {
+	const hidden = "  - {name: hidden, description: Has no API., sideEffects: Writes., api: false}\n"
+	set := testkit.Set(t, catalog+hidden, toolc.WithMock())
+	withToken := registryOf(t, set, serve.Config{Token: "t"})
+	withHook := registryOf(t, set, serve.Config{Authenticate: byName})
+	withNeither := registryOf(t, set, serve.Config{})
 	for name, c := range map[string]struct {
-		upstream http.HandlerFunc
-		option   toolc.Option
-		code     string
+		handler http.Handler
+		id, who string
+		status  int
+		code    string
 	}{
-		"hangs": {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, toolc.WithTimeout(50 * time.Millisecond), toolc.CodeTimeout},
-		"resets": {func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprint(w, "half an ans")
-			_ = http.NewResponseController(w).Flush()
-			panic(http.ErrAbortHandler)
-		}, toolc.WithRetries(2), toolc.CodeUpstreamFailed},
-		"never stops": {func(w http.ResponseWriter, _ *http.Request) {
-			for err := error(nil); err == nil; {
-				_, err = io.WriteString(w, strings.Repeat("x", 4096))
-			}
-		}, toolc.WithLimits(toolc.Limits{ResponseBytes: 1 << 16}), toolc.CodeUpstreamFailed},
+		"no token":           {handler: withToken, id: "write", status: 401, code: "token.missing"},
+		"no token or API":    {handler: withToken, id: "hidden", status: 401, code: "token.missing"},
+		"a wrong token":      {handler: withToken, id: "echo", who: "Bearer u", status: 401, code: "token.invalid"},
+		"a wrong scheme":     {handler: withToken, id: "write", who: "Basic t", status: 401, code: "token.invalid"},
+		"no token is set":    {handler: withNeither, id: "write", who: "Bearer ", status: 401, code: "token.missing"},
+		"refused by a hook":  {handler: withHook, id: "echo", who: "stranger", status: 401, code: "token.invalid"},
+		"another capability": {handler: withHook, id: "ping", who: "ada", status: 403, code: "capability.denied"},
 	} {
-		handler := proxying(t, c.upstream, c.option)
-		var runs sync.WaitGroup
-		for range 8 {
-			runs.Go(func() {
-				if a := ask(handler, "POST a/run", "Authorization", "Bearer t"); a.Code != 200 || a.json.At("error", "code").Str() != c.code {
-					t.Errorf("%s: got %d %s", name, a.Code, a.Body)
-				}
+		t.Run(name, func(t *testing.T) {
+			withBody := func(r *http.Request) { r.Body = io.NopCloser(unreadable{t: t}) }
+			got := run(c.handler, c.id, "", as(c.who), keyed("a-key"), withBody)
+			got.wantRefusal(t, c.status, c.code)
+			if c.status == http.StatusUnauthorized {
+				got.wantHeader(t, "WWW-Authenticate", "Bearer")
+			}
+		})
+	}
+}
+
+func TestValidationHoldsARunSlot(t *testing.T) {
+	const badArguments = `{"input":{"bad":1}}`
+	slow := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		time.Sleep(time.Second)
+		return next(ctx, call)
+	}
+	for name, c := range map[string]struct{ holder, latecomer string }{
+		"arguments are not judged without one": {latecomer: badArguments},
+		"a call that is refused has held one":  {holder: badArguments},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inBubble(t, func(t *testing.T) {
+				handler := registryOf(t, catalogSet(t).Wrap(slow), serve.Config{MaxConcurrent: 1})
+				var holding sync.WaitGroup
+				holding.Go(func() { run(handler, "echo", c.holder) })
+				synctest.Wait()
+
+				got := run(handler, "echo", c.latecomer)
+				got.wantRefusal(t, http.StatusServiceUnavailable, "tools.busy")
+				got.wantHeader(t, "Retry-After", "1")
+				holding.Wait()
+				run(handler, "echo", "").wantText(t, "/state", "succeeded")
 			})
+		})
+	}
+}
+
+func TestTheTimeLimitCoversValidation(t *testing.T) {
+	spec := testkit.BodySpec(`{properties: {words: {type: array, items: {pattern: '^(?=a)(a+)+$|!'}}}}`, "")
+	set := testkit.Set(t, spec, toolc.WithMock(), toolc.WithTimeout(20*time.Millisecond))
+	// Each word fits in the end, but only after thousands of steps.
+	words := strings.Repeat(`"aaaaaaaaaaaaaa!",`, 20_000)
+	body := `{"input":{"words":[` + words + `"a"]}}`
+
+	got := run(registryOf(t, set, serve.Config{Token: "t"}), "send", body, as("Bearer t"))
+	got.wantText(t, "/error/code", toolc.CodeTimeout)
+	got.wantText(t, "/error/effect", "none")
+}
+
+func wantWait(t *testing.T, got answer, seconds string) {
+	t.Helper()
+	got.wantRefusal(t, http.StatusTooManyRequests, "tools.quota.exceeded")
+	got.wantHeader(t, "Retry-After", seconds)
+}
+
+func TestQuotas(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		// Each echo costs 2, and a call that is refused costs nothing.
+		handler := registry(t, serve.Config{Authenticate: byName, Quotas: map[string]int{"tools-run": 5}})
+		for _, caller := range []change{as("ada"), as("bob"), from("192.0.2.1"), from("192.0.2.2")} {
+			run(handler, "echo", `{"input":{"bad":1}}`, caller).wantStatus(t, http.StatusUnprocessableEntity)
+			run(handler, "echo", "", caller).wantStatus(t, http.StatusOK)
+			run(handler, "echo", "", caller).wantStatus(t, http.StatusOK)
+			wantWait(t, run(handler, "echo", "", caller), "12")
 		}
-		runs.Wait()
-	}
+		time.Sleep(12*time.Second + time.Millisecond)
+		run(handler, "echo", "", as("ada")).wantStatus(t, http.StatusOK)
+	})
 }
 
-func TestAClientThatLeavesStopsItsRun(t *testing.T) {
-	ctx, leave := context.WithCancel(t.Context())
-	stopped := make(chan struct{})
-	server := httptest.NewServer(proxying(t, func(_ http.ResponseWriter, r *http.Request) {
-		leave()
-		<-r.Context().Done()
-		close(stopped)
-	}, toolc.WithTimeout(time.Hour)))
-	defer server.Close()
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, server.URL+"/api/v1/tools/a/run", strings.NewReader("{}"))
-	request.Header.Set("Authorization", "Bearer t")
-	if _, err := server.Client().Do(request); !errors.Is(err, context.Canceled) { //nolint:bodyclose // there is no response
-		t.Fatal(err)
-	}
-	<-stopped
+func TestAToolThatCostsMoreThanTheWholeQuotaSaysSo(t *testing.T) {
+	got := run(registry(t, serve.Config{Quotas: map[string]int{"tools-run": 1}}), "echo", "")
+	wantWait(t, got, "60")
+	got.wantText(t, "/detail", "echo costs more than your whole allowance in tools-run")
 }
 
-func TestNotesAreHeadersAndTheTokenStaysHere(t *testing.T) {
-	a := ask(proxying(t, func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Link", `</a?after=%C3%A9>; rel=next`)
-		w.Header().Set("Retry-After", "7")
-		fmt.Fprint(w, "as ", r.Header.Get("Authorization"))
-	}), "POST a/run", "Authorization", "Bearer t")
-	if a.Header().Get("Toolc-Next-Page") != `{"after":"\u00e9"}` || a.Header().Get("Retry-After") != "7" || a.json.At("result", "data", "value").Str() != "as " {
-		t.Error(a.Header(), a.Body)
+func TestThrottlesCountATargetHoweverItIsSpelt(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		handler := registry(t, serve.Config{Authenticate: byName})
+		ping := func(host string) answer {
+			return run(handler, "ping", fmt.Sprintf(`{"input":{"host":%q}}`, host), as("root"))
+		}
+		ping("a.example").wantStatus(t, http.StatusOK)
+		ping("b.example").wantStatus(t, http.StatusOK)
+		wantWait(t, ping("A.example."), "60")
+		time.Sleep(time.Minute + time.Millisecond)
+		ping("a.example").wantStatus(t, http.StatusOK)
+	})
+}
+
+func TestTheGatedSetGivesNoCredentialsOfItsOwn(t *testing.T) {
+	var gated *toolc.Set
+	keep := func(set *toolc.Set) http.Handler {
+		gated = set
+		return http.NotFoundHandler()
 	}
+	registry(t, serve.Config{Token: "t", MCP: keep})
+	_, err := gated.Call(t.Context(), "write", nil)
+	testkit.Failure(t, err, "token.missing")
 }

@@ -30,10 +30,21 @@ func (s *server) checkOrigin(r *http.Request) *toolc.Error {
 		const format = "this server does not answer for the host %q; set its public URL, or allow the host"
 		return refusal(problem.OriginRefused, format, phrase.Clip(r.Host, 100))
 	}
+	return s.checkCrossOrigin(r)
+}
+
+// checkCrossOrigin lets every GET, HEAD and OPTIONS pass.
+func (s *server) checkCrossOrigin(r *http.Request) *toolc.Error {
 	if s.origins.Check(r) != nil {
 		return refusal(problem.OriginRefused, "a page of another site may not run tools here")
 	}
 	return nil
+}
+
+func asPost(r *http.Request) *http.Request {
+	post := *r
+	post.Method = http.MethodPost
+	return &post
 }
 
 // hostname returns a host without its port.

@@ -72,7 +72,7 @@ func (s *server) indexPage(*http.Request) (*document, *toolc.Error) {
 }
 
 func (s *server) toolPage(r *http.Request) (*document, *toolc.Error) {
-	tool, refused := s.find(r.PathValue("id"))
+	tool, refused := s.find(toolID(r, pagePrefix))
 	if refused != nil {
 		return nil, refused
 	}

@@ -19,6 +19,7 @@ var (
 	varyEncoding  = []string{"Accept-Encoding"}
 	gzipEncoding  = []string{"gzip"}
 	cacheable     = []string{"public, max-age=300"}
+	noStore       = []string{"no-store"}
 	revalidate    = []string{"no-cache"}
 	ownAssetsOnly = []string{"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
 		"img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"}

@@ -16,7 +16,7 @@ import (
 
 // descriptor renders one tool with its schemas in place.
 func (s *server) descriptor(r *http.Request) (*document, *toolc.Error) {
-	tool, refused := s.find(r.PathValue("id"))
+	tool, refused := s.find(toolID(r, apiPrefix))
 	if refused != nil {
 		return nil, refused
 	}
@@ -25,7 +25,7 @@ func (s *server) descriptor(r *http.Request) (*document, *toolc.Error) {
 
 // schemas renders the document that the $refs of the list point into.
 func (s *server) schemas(r *http.Request) (*document, *toolc.Error) {
-	tool, refused := s.find(r.PathValue("id"))
+	tool, refused := s.find(toolID(r, apiPrefix))
 	if refused != nil {
 		return nil, refused
 	}

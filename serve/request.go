@@ -41,11 +41,11 @@ type requestReader struct {
 	large chan struct{}
 }
 
-func newRequestReader(maxBytes int) *requestReader {
+func newRequestReader(config Config) *requestReader {
 	return &requestReader{
-		maxBytes: maxBytes,
+		maxBytes: config.MaxRequestBytes,
 		envelope: contract.Validator("run-request"),
-		large:    make(chan struct{}, runtime.GOMAXPROCS(0)),
+		large:    make(chan struct{}, min(config.MaxConcurrent, runtime.GOMAXPROCS(0))),
 	}
 }
 
@@ -59,10 +59,15 @@ func (rr *requestReader) read(w http.ResponseWriter, r *http.Request, tool *mode
 		return nil, refused
 	}
 	if len(body) > contract.EnvelopeBytes {
-		rr.large <- struct{}{}
-		defer func() { <-rr.large }()
+		select {
+		case rr.large <- struct{}{}:
+			defer func() { <-rr.large }()
+		case <-r.Context().Done():
+			return nil, busy()
+		}
 	}
-	envelope, input, refused := rr.parse(r.Context(), body)
+	// A check that was cut short would call a good request invalid.
+	envelope, input, refused := rr.parse(context.WithoutCancel(r.Context()), body)
 	if refused != nil {
 		return nil, refused
 	}

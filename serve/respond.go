@@ -48,7 +48,7 @@ func (a *answer) write(w http.ResponseWriter) {
 	header := w.Header()
 	header.Set("Content-Type", a.contentType)
 	header.Set("Content-Length", strconv.Itoa(len(a.body)))
-	header.Set("Cache-Control", "no-store")
+	header["Cache-Control"] = noStore
 	header["X-Content-Type-Options"] = noSniff
 	if a.status == http.StatusUnauthorized {
 		header.Set("WWW-Authenticate", "Bearer")

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
+	"strconv"
 	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/registry/replay"
 	"github.com/toolc/toolc/internal/runtime/problem"
@@ -37,7 +38,7 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 		w.Header().Set("Allow", http.MethodPost)
 		return refusal(problem.MethodNotAllowed, "a tool is run with POST")
 	}
-	tool, refused := s.find(r.PathValue("id"))
+	tool, refused := s.find(toolID(r, apiPrefix))
 	if refused != nil {
 		return refused
 	}
@@ -62,15 +63,16 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 // authorise refuses what the gate would, before the body is read or an earlier answer is replayed.
 func (s *server) authorise(r *http.Request, tool *model.Tool) (caller, *toolc.Error) {
 	who, refused := s.identify(r)
-	// That a tool has no API is no secret, and is the more useful thing to be told.
-	if refused != nil || tool.Listing.NoAPI {
+	if refused != nil {
 		return who, refused
 	}
 	return who, who.mayRun(tool)
 }
 
 // runOnce runs a request that has an idempotency key, unless it has run before.
-func (s *server) runOnce(ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest) *toolc.Error {
+func (s *server) runOnce(
+	ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest,
+) *toolc.Error {
 	who := callerOf(ctx)
 	keyed := replay.Request{Caller: who.key, Key: digestOf(request.idempotencyKey), Content: request.content}
 	outcome, replayed, err := s.replays.of(who).Once(ctx, keyed, func() (*answer, bool) {
@@ -135,7 +137,16 @@ func succeededRun(tool *model.Tool, value []byte, took int64) []byte {
 	case value[0] != '{':
 		opening, closing = `"data":{"value":`, "}"
 	}
-	head := fmt.Appendf(nil, `{"state":"succeeded","tool":%q,"result":{%s`, tool.ID, opening)
-	tail := fmt.Appendf(nil, `%s},"took_ms":%d}`, closing, took)
-	return slices.Concat(head, value, tail)
+	// This is more than the longest id, the time and the fixed text take.
+	const room = 160
+	run := make([]byte, 0, len(value)+room)
+	run = append(run, `{"state":"succeeded","tool":`...)
+	run = tree.AppendString(run, tool.ID)
+	run = append(run, `,"result":{`...)
+	run = append(run, opening...)
+	run = append(run, value...)
+	run = append(run, closing...)
+	run = append(run, `},"took_ms":`...)
+	run = strconv.AppendInt(run, took, 10)
+	return append(run, '}')
 }

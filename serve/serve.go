@@ -63,7 +63,7 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		public:    public,
 		origins:   origins,
 		gated:     newGate(config).around(set),
-		requests:  newRequestReader(config.MaxRequestBytes),
+		requests:  newRequestReader(config),
 		replays:   newReplays(),
 		documents: lru.New[documentKey, *document](cachedBytes),
 	}
@@ -86,10 +86,16 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// A tool's id follows these prefixes in a path.
+const (
+	apiPrefix  = contract.ToolsPath + "/"
+	pagePrefix = "/tool/"
+)
+
 // newRoutes names no methods in its patterns. Each route checks its own, because
 // the contract wants a problem object where ServeMux would answer in plain text.
 func (s *server) newRoutes() *http.ServeMux {
-	const tool = contract.ToolsPath + "/{id}"
+	const tool = apiPrefix + "{id}"
 	mux := http.NewServeMux()
 	mux.Handle(contract.ToolsPath, s.apiRoute(s.list))
 	mux.Handle(tool, s.apiRoute(s.descriptor))
@@ -98,7 +104,7 @@ func (s *server) newRoutes() *http.ServeMux {
 	mux.Handle(tool+"/run", route(s.run))
 
 	mux.Handle("/{$}", s.pageRoute(s.indexPage))
-	mux.Handle("/tool/{id}", s.pageRoute(s.toolPage))
+	mux.Handle(pagePrefix+"{id}", s.pageRoute(s.toolPage))
 	mux.Handle("/assets/app.js", s.pageRoute(asset("web/app.js", "text/javascript")))
 	mux.Handle("/assets/app.css", s.pageRoute(asset("web/app.css", "text/css")))
 
@@ -127,8 +133,25 @@ func (s *server) dispatch(w http.ResponseWriter, r *http.Request) *toolc.Error {
 	if !isCleanPath(r.URL.Path) {
 		return noRoute(w, r)
 	}
-	s.routes.ServeHTTP(w, r)
+	s.routeOf(r).ServeHTTP(w, r)
 	return nil
+}
+
+// routeOf only looks a route up. ServeMux.ServeHTTP would also overwrite the request's
+// pattern and path values, which an Authenticate hook may need from the router that we are mounted in.
+func (s *server) routeOf(r *http.Request) http.Handler {
+	if r.URL.RawPath != "" {
+		// ServeMux does not take %2F for a slash, but toolID and the cache of documents do.
+		r = &http.Request{Method: r.Method, Host: r.Host, URL: &url.URL{Path: r.URL.Path}}
+	}
+	handler, _ := s.routes.Handler(r)
+	return handler
+}
+
+// toolID returns the step of a request's path that follows a prefix.
+func toolID(r *http.Request, prefix string) string {
+	id, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, prefix), "/")
+	return id
 }
 
 func isCleanPath(p string) bool {
@@ -150,6 +173,10 @@ func (s *server) logRequest(r *http.Request, answer *statusRecorder, start time.
 // mcpRoute tells the gate who is calling, and leaves the rest to the MCP handler.
 func (s *server) mcpRoute(mcp http.Handler) route {
 	return func(w http.ResponseWriter, r *http.Request) *toolc.Error {
+		// MCP wants the origin of every request checked, since a GET can open a stream.
+		if refused := s.checkCrossOrigin(asPost(r)); refused != nil {
+			return refused
+		}
 		if r.ContentLength > int64(s.MaxRequestBytes) {
 			return s.requests.tooLarge()
 		}
@@ -165,7 +192,7 @@ func (s *server) mcpRoute(mcp http.Handler) route {
 }
 
 func health(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
+	w.Header()["Cache-Control"] = noStore
 	fmt.Fprintln(w, "ok")
 }
 

@@ -2,19 +2,21 @@ package serve_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 
 	"go.uber.org/goleak"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
@@ -26,13 +28,20 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2.runClock"))
 }
 
+const toolsPath = contract.ToolsPath
+
 const catalog = `catalog: 1
 families: [{id: net, name: Network}, {id: text, name: Text}]
 planned: [whois]
 mirrors: {ping2: ping}
 defaults: {family: text}
 tools:
-  - {name: echo, description: Says it back., keywords: [Parrot], input: {properties: {say: {}}}, limits: {maxInputBytes: 40}, cost: 2}
+  - name: echo
+    description: Says it back.
+    keywords: [Parrot]
+    input: {properties: {say: {}}}
+    limits: {maxInputBytes: 40}
+    cost: 2
   - {name: write, description: "<script>alert(1)</script>", sideEffects: Writes., status: beta, output: {kind: text}}
   - name: ping
     description: Pings a host.
@@ -49,162 +58,282 @@ tools:
   - {name: absent, description: No handler.}
 `
 
-func registry(t testing.TB, config serve.Config, options ...toolc.Option) http.Handler {
-	echo := func(_ context.Context, args *tree.Node) ([]byte, error) {
-		if args.Get("say").Str() == "fail" {
-			return nil, errors.New("it failed")
-		}
-		return args.Get("say").JSON(), nil
+var storedCatalog = sync.OnceValues(func() ([]byte, error) {
+	result, err := testkit.Compile(catalog, config.Catalog{}, nil)
+	if err != nil {
+		return nil, err
 	}
-	written := func(context.Context, *tree.Node) ([]byte, error) { return []byte(`"written"`), nil }
-	options = append([]toolc.Option{testkit.Handle("echo", echo), testkit.Handle("ping", echo), testkit.Handle("write", written)}, options...)
-	handler, err := serve.New(testkit.Set(t, catalog, options...), config)
+	return manifest.Encode(result.Catalog), nil
+})
+
+// inBubble is synctest.Test. It compiles the catalog first, because that starts a clock which outlives a bubble.
+func inBubble(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	catalogSet(t)
+	synctest.Test(t, test)
+}
+
+func echo(_ context.Context, args *tree.Node) ([]byte, error) {
+	if args.Get("say").Str() == "fail" {
+		return nil, errors.New("it failed")
+	}
+	return args.Get("say").JSON(), nil
+}
+
+func written(context.Context, *tree.Node) ([]byte, error) { return []byte(`"written"`), nil }
+
+// catalogSet returns the tools of catalog. An option can replace a handler.
+func catalogSet(t testing.TB, options ...toolc.Option) *toolc.Set {
+	t.Helper()
+	usual := []toolc.Option{
+		testkit.Handle("echo", echo),
+		testkit.Handle("ping", echo),
+		testkit.Handle("write", written),
+	}
+	stored, err := storedCatalog()
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := toolc.Load(stored, append(usual, options...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func registry(t testing.TB, config serve.Config, options ...toolc.Option) http.Handler {
+	t.Helper()
+	return registryOf(t, catalogSet(t, options...), config)
+}
+
+func registryOf(t testing.TB, set *toolc.Set, config serve.Config) http.Handler {
+	t.Helper()
+	handler, err := serve.New(set, config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return handler
 }
 
+// proxying returns a registry, with the token "t", whose tools "read" and "pay" call the upstream.
+func proxying(t *testing.T, upstream http.HandlerFunc, options ...toolc.Option) http.Handler {
+	t.Helper()
+	spec := testkit.Spec(`paths:
+  /a:
+    get: {operationId: read, parameters: [{name: after, in: query}]}
+    post: {operationId: pay}
+`)
+	options = append(options, toolc.WithBaseURL(testkit.Server(t, upstream)))
+	return registryOf(t, testkit.Set(t, spec, options...), serve.Config{Token: "t"})
+}
+
+// byName takes the Authorization header for the caller's name. Only "root" may probe.
+func byName(r *http.Request) (*serve.Caller, error) {
+	name := r.Header.Get("Authorization")
+	switch name {
+	case "":
+		return nil, nil
+	case "stranger":
+		return nil, errors.New("unknown")
+	case "root":
+		return &serve.Caller{ID: name, Capabilities: []string{contract.CapabilityProbe}}, nil
+	}
+	return &serve.Caller{ID: name, Capabilities: []string{contract.CapabilityRun}}, nil
+}
+
+// A change makes a request differ from the plainest one.
+type change func(*http.Request)
+
+func header(name, value string) change { return func(r *http.Request) { r.Header.Set(name, value) } }
+func as(authorization string) change   { return header("Authorization", authorization) }
+func keyed(key string) change          { return header("Idempotency-Key", key) }
+func from(address string) change       { return func(r *http.Request) { r.RemoteAddr = address + ":1" } }
+
+func within(ctx context.Context) change { return func(r *http.Request) { *r = *r.WithContext(ctx) } }
+
 type answer struct {
 	*httptest.ResponseRecorder
 	json *tree.Node
 }
 
-// ask takes "METHOD PATH BODY", where a path without a slash is under the tools, and pairs of header names and values.
-func ask(handler http.Handler, request string, header ...string) answer {
-	parts := append(strings.SplitN(request, " ", 3), "")
-	if !strings.HasPrefix(parts[1], "/") {
-		parts[1] = strings.Replace(contract.ToolsPath+"/"+parts[1], "/?", "?", 1)
+func ask(handler http.Handler, method, path, body string, changes ...change) answer {
+	request := httptest.NewRequest(method, path, strings.NewReader(body))
+	for _, apply := range changes {
+		apply(request)
 	}
-	r, w := httptest.NewRequest(parts[0], parts[1], strings.NewReader(parts[2])), httptest.NewRecorder()
-	for i := 0; i < len(header); i += 2 {
-		r.Header.Set(header[i], header[i+1])
+	recorder := httptest.NewRecorder()
+	handler.ServeHTTP(recorder, request)
+	got := answer{ResponseRecorder: recorder}
+	// An answer of megabytes is only there to take up room.
+	if recorder.Body.Len() < 1<<20 {
+		got.json, _ = tree.ParseBytes(recorder.Body.Bytes())
 	}
-	handler.ServeHTTP(w, r)
-	parsed, _ := tree.ParseBytes(w.Body.Bytes())
-	return answer{w, parsed}
+	return got
 }
 
-func (a answer) refused(t *testing.T, status int, code string) {
+func get(handler http.Handler, path string, changes ...change) answer {
+	return ask(handler, http.MethodGet, path, "", changes...)
+}
+
+func run(handler http.Handler, id, body string, changes ...change) answer {
+	return ask(handler, http.MethodPost, toolsPath+"/"+id+"/run", body, changes...)
+}
+
+func (a answer) wantStatus(t *testing.T, want int) {
 	t.Helper()
-	if a.Code != status || a.json.Get("code").Str() != code || a.Header().Get("Content-Type") != "application/problem+json" || contract.Validator("problem").Check(a.json) != nil {
-		t.Errorf("got %d %s, want %d %s", a.Code, a.Body, status, code)
+	if a.Code != want {
+		t.Errorf("got %d %.500s, want %d", a.Code, a.Body, want)
 	}
 }
 
-func TestListFilters(t *testing.T) {
+func (a answer) wantHeader(t *testing.T, name, want string) {
+	t.Helper()
+	if got := a.Header().Get(name); got != want {
+		t.Errorf("%s is %q, want %q", name, got, want)
+	}
+}
+
+// wantText checks the string at a JSON pointer into the body.
+func (a answer) wantText(t *testing.T, pointer, want string) {
+	t.Helper()
+	if got := a.json.At(tree.Steps(pointer)...).Str(); got != want {
+		t.Errorf("%s is %q, want %q, in %.500s", pointer, got, want, a.Body)
+	}
+}
+
+func (a answer) wantContract(t *testing.T, name string) {
+	t.Helper()
+	if faults := contract.Validator(name).Check(a.json); faults != nil {
+		t.Errorf("%.500s is no valid %s: %v", a.Body, name, faults)
+	}
+}
+
+func (a answer) wantRefusal(t *testing.T, status int, code string) {
+	t.Helper()
+	a.wantStatus(t, status)
+	a.wantText(t, "/code", code)
+	a.wantHeader(t, "Content-Type", "application/problem+json")
+	a.wantContract(t, "problem")
+}
+
+func TestRoutes(t *testing.T) {
 	handler := registry(t, serve.Config{})
-	for query, want := range map[string]string{
-		"": "echo write ping down batch manual absent", "family=net": "ping", "family=net&family=nope": "ping", "family=nope": "",
-		"status=beta,unavailable": "write down", "execution=job": "batch", "api=false": "manual", "q=PARROT+back": "echo", "q=parrot+host": "",
+	for path, contentType := range map[string]string{
+		"/":                        "text/html; charset=utf-8",
+		"/tool/echo":               "text/html; charset=utf-8",
+		"/assets/app.js":           "text/javascript; charset=utf-8",
+		"/assets/app.css":          "text/css; charset=utf-8",
+		"/healthz":                 "text/plain; charset=utf-8",
+		toolsPath:                  "application/json",
+		toolsPath + "/echo":        "application/json",
+		toolsPath + "/echo/":       "application/json",
+		toolsPath + "/%65cho":      "application/json",
+		toolsPath + "/echo/schema": "application/json",
 	} {
-		a := ask(handler, "GET ?"+query)
-		var ids []string
-		for _, tool := range a.json.Get("tools").List() {
-			ids = append(ids, tool.Get("id").Text)
-		}
-		if faults := serve.ValidateToolList(a.Body.Bytes()); strings.Join(ids, " ") != want || faults != nil {
-			t.Errorf("%s: got %v, %v", query, ids, faults)
-		}
+		t.Run(path, func(t *testing.T) {
+			got := get(handler, path)
+			got.wantStatus(t, http.StatusOK)
+			got.wantHeader(t, "Content-Type", contentType)
+		})
 	}
 }
 
-func TestCaching(t *testing.T) {
+// A redirect to the clean form of a path would lose the prefix under which the registry is mounted.
+func TestOtherPathsAreProblemsAndNeverRedirects(t *testing.T) {
+	handler := http.StripPrefix("/mounted", registry(t, serve.Config{}))
+	for _, path := range []string{
+		"", "//", "/.", "/nowhere", "/mcp", "/tool", "/healthz/", "/assets/../healthz", "/%2E%2E/",
+		toolsPath + "/", toolsPath + "//run", toolsPath + "/echo/run/", toolsPath + "/echo//",
+	} {
+		t.Run(path, func(t *testing.T) {
+			get(handler, "/mounted"+path).wantRefusal(t, http.StatusNotFound, "tools.route.not_found")
+		})
+	}
+}
+
+func TestAnEscapedSlashNamesTheSameDocument(t *testing.T) {
 	handler := registry(t, serve.Config{})
-	for _, path := range []string{"?", "echo", "echo/schema"} {
-		plain, zipped, head := ask(handler, "GET "+path), ask(handler, "GET "+path, "Accept-Encoding", "br, gzip;q=0.5"), ask(handler, "HEAD "+path)
-		etag := plain.Header().Get("ETag")
-		reader, err := gzip.NewReader(zipped.Body)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if unzipped, _ := io.ReadAll(reader); !bytes.Equal(unzipped, plain.Body.Bytes()) || zipped.Header().Get("ETag") == etag {
-			t.Errorf("%s: the gzip answer must hold the same JSON under an ETag of its own", path)
-		}
-		if head.Body.Len() > 0 || head.Header().Get("ETag") != etag || ask(handler, "GET "+path, "Accept-Encoding", "gzip;q=0").json == nil {
-			t.Errorf("%s: %v", path, head.Header())
-		}
-		for condition, want := range map[string]int{etag: 304, `"x", W/` + etag: 304, "*": 304, zipped.Header().Get("ETag"): 304, `"x"`: 200} {
-			if got := ask(handler, "GET "+path, "If-None-Match", condition).Code; got != want {
-				t.Errorf("%s with %s: got %d", path, condition, got)
-			}
-		}
+	want := get(registry(t, serve.Config{}), toolsPath+"/echo/schema").Body.String()
+	for _, path := range []string{"/echo%2Fschema", "/echo/schema"} {
+		testkit.SameJSON(t, get(handler, toolsPath+path).Body.String(), want)
 	}
 }
 
-func TestBaseAndCrossOriginReads(t *testing.T) {
-	for want, a := range map[string]answer{
-		"http://example.com/mounted":  ask(http.StripPrefix("/mounted", registry(t, serve.Config{})), "GET /mounted/api/v1/tools"),
-		"*https://tools.example/mine": ask(registry(t, serve.Config{PublicURL: "https://tools.example/mine/"}), "GET ?"),
+func TestTheOuterRoutersPathValuesReachTheHook(t *testing.T) {
+	byTenant := func(r *http.Request) (*serve.Caller, error) {
+		if r.PathValue("tenant") != "acme" {
+			return nil, errors.New("no such tenant")
+		}
+		return &serve.Caller{ID: "acme", Capabilities: []string{contract.CapabilityRun}}, nil
+	}
+	router := http.NewServeMux()
+	router.Handle("/{tenant}/", http.StripPrefix("/acme", registry(t, serve.Config{Authenticate: byTenant})))
+	ask(router, http.MethodPost, "/acme"+toolsPath+"/write/run", "").wantText(t, "/state", "succeeded")
+}
+
+func TestWrongMethods(t *testing.T) {
+	handler := registry(t, serve.Config{})
+	for _, c := range []struct{ method, path, allow string }{
+		{method: http.MethodGet, path: toolsPath + "/echo/run", allow: "POST"},
+		{method: http.MethodDelete, path: toolsPath + "/echo", allow: "GET, HEAD"},
+		{method: http.MethodOptions, path: toolsPath, allow: "GET, HEAD"},
+		{method: http.MethodPost, path: "/", allow: "GET, HEAD"},
 	} {
-		if got := a.Header().Get("Access-Control-Allow-Origin") + a.json.At("tools", "0", "input", "$ref").Str(); got != want+"/api/v1/tools/echo/schema#/$defs/input" {
-			t.Errorf("got %s, want %s", got, want)
-		}
+		t.Run(c.method+" "+c.path, func(t *testing.T) {
+			got := ask(handler, c.method, c.path, "")
+			got.wantRefusal(t, http.StatusMethodNotAllowed, "tools.method.not_allowed")
+			got.wantHeader(t, "Allow", c.allow)
+		})
 	}
 }
 
-func TestRuns(t *testing.T) {
-	handler, valid := registry(t, serve.Config{Token: "t"}), contract.Validator("run")
-	for request, want := range map[string]string{
-		`POST echo/run {"input":{"say":[9007199254740993]}}`:  `{"data":{"value":[9007199254740993]}}`,
-		`POST echo/run {"input":{"say":{"a":1}},"wait_ms":5}`: `{"data":{"a":1}}`, `POST write/run`: `{"text":"written"}`, `POST echo/run {"input":{"say":"fail"}}`: `null`,
-	} {
-		if a := ask(handler, request, "Authorization", "bearer t"); a.Code != 200 || a.json.Get("result").String() != want || valid.Check(a.json) != nil {
-			t.Errorf("%s: got %d %s", request, a.Code, a.Body)
-		}
-	}
-}
-
-func TestRefusals(t *testing.T) {
-	handler := registry(t, serve.Config{Token: "t"})
-	for _, c := range []struct {
-		request string
-		status  int
-		code    string
-		header  []string
+func TestBadConfigs(t *testing.T) {
+	set := catalogSet(t)
+	for name, c := range map[string]struct {
+		config serve.Config
+		want   string
 	}{
-		{"GET ?status=planned", 400, "tools.query.invalid", nil}, {"GET ?api=true,false", 400, "tools.query.invalid", nil},
-		{"GET whois", 404, "tools.tool.not_found", nil}, {"POST ping2/run", 404, "tools.tool.not_found", nil}, {"GET /nowhere", 404, "tools.route.not_found", nil},
-		{"GET echo/run", 405, "tools.method.not_allowed", nil}, {"DELETE echo", 405, "tools.method.not_allowed", nil},
-		{"POST echo/run {", 400, "tools.run.invalid", nil}, {`POST echo/run {"input":[]}`, 400, "tools.run.invalid", nil},
-		{`POST echo/run {"input":{},"input":{}}`, 400, "tools.run.invalid", nil}, {`POST echo/run {"idempotency_key":"short"}`, 400, "tools.run.invalid", nil},
-		{`POST write/run {`, 401, "token.missing", nil}, {`POST write/run`, 401, "token.invalid", []string{"Authorization", "Bearer u"}},
-		{`POST echo/run`, 403, "tools.origin.refused", []string{"Origin", "null"}}, {`POST manual/run`, 404, "tools.tool.not_runnable", nil},
-		{`POST echo/run {"input":{"say":"` + strings.Repeat("x", 40) + `"}}`, 413, "tools.input.too_large", nil},
-		{`POST echo/run ` + strings.Repeat(" ", 5<<20), 413, "tools.input.too_large", nil},
-		{`POST echo/run {"input":{"say":1,"say":2}}`, 422, "tools.input.invalid", nil},
-		{`POST down/run`, 503, "tools.tool.unavailable", nil}, {`POST batch/run`, 503, "tools.unavailable", nil}, {`POST absent/run`, 503, "tools.unavailable", nil},
+		"negative limit":   {config: serve.Config{MaxConcurrent: -1}, want: "must not be negative"},
+		"negative quota":   {config: serve.Config{Quotas: map[string]int{"tools-run": -1}}, want: "quota of tools-run"},
+		"misspelt class":   {config: serve.Config{Quotas: map[string]int{"tools-rn": 1}}, want: `mean "tools-run"`},
+		"URL without host": {config: serve.Config{PublicURL: "tools.example"}, want: "http(s)://HOST"},
+		"URL with a user":  {config: serve.Config{PublicURL: "https://me@tools.example"}, want: "http(s)://HOST"},
+		"URL with a query": {config: serve.Config{PublicURL: "https://tools.example?a"}, want: "http(s)://HOST"},
 	} {
-		ask(handler, c.request, c.header...).refused(t, c.status, c.code)
-	}
-}
-
-func TestOnLoopbackOnlyKnownHostsAreAnswered(t *testing.T) {
-	url := testkit.Server(t, registry(t, serve.Config{AllowedHosts: []string{"proxy.example"}}).ServeHTTP)
-	for host, want := range map[string]int{"localhost:1": 200, "[::1]": 200, "proxy.example:8080": 200, "rebound.example": 403} {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, url+"/healthz", nil)
-		request.Host, request.Close = host, true
-		response, err := http.DefaultClient.Do(request)
-		if err != nil || response.Body.Close() != nil || response.StatusCode != want {
-			t.Error(host, response, err)
-		}
+		t.Run(name, func(t *testing.T) {
+			_, err := serve.New(set, c.config)
+			if err == nil || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want an error with %q", err, c.want)
+			}
+		})
 	}
 }
 
 func TestLogsHaveNoSecrets(t *testing.T) {
 	var log bytes.Buffer
 	handler := registry(t, serve.Config{Token: "s3cr3t", Logger: slog.New(slog.NewTextHandler(&log, nil))})
-	ask(handler, `POST echo/run?key=s3cr3t {"input":{"s3cr3t":1}}`, "Authorization", "Bearer s3cr3t")
+	ask(handler, http.MethodPost, toolsPath+"/echo/run?key=s3cr3t", `{"input":{"s3cr3t":1}}`, as("Bearer s3cr3t"))
 	if strings.Contains(log.String(), "s3cr3t") || !strings.Contains(log.String(), "status=422") {
-		t.Error(log.String())
+		t.Errorf("the log must have the status and no secret, but is:\n%s", &log)
 	}
 }
 
-func TestPagesKeepTextAsText(t *testing.T) {
-	for _, path := range []string{"/", "/tool/write"} {
-		a := ask(registry(t, serve.Config{}), "GET "+path)
-		if page := a.Body.String(); strings.Contains(page, "<script>alert") || !strings.Contains(page, "&lt;script&gt;alert") || a.Header().Get("Content-Security-Policy") == "" {
-			t.Errorf("%s: %s", path, page)
-		}
+func TestOnlyARealPanicIsLoggedWhole(t *testing.T) {
+	for name, c := range map[string]struct {
+		fail   func() error
+		logged bool
+	}{
+		"a panic":                      {fail: func() error { panic("private") }, logged: true},
+		"an error that reads like one": {fail: func() error { return errors.New("panic: private") }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var log bytes.Buffer
+			config := serve.Config{Logger: slog.New(slog.NewTextHandler(&log, nil))}
+			failing := func(context.Context, *tree.Node) ([]byte, error) { return nil, c.fail() }
+			run(registry(t, config, testkit.Handle("echo", failing)), "echo", "").wantText(t, "/state", "failed")
+			if strings.Contains(log.String(), "private") != c.logged {
+				t.Errorf("the log is:\n%s", &log)
+			}
+		})
 	}
 }

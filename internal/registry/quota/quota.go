@@ -61,6 +61,9 @@ func NewLedger() *Ledger {
 
 // Spend makes all of the charges and returns nil, or makes none of them.
 func (l *Ledger) Spend(charges []Charge) *Shortfall {
+	if len(charges) == 0 {
+		return nil
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()

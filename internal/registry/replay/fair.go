@@ -102,6 +102,7 @@ func (h *ownerHeap) Push(value any) {
 func (h *ownerHeap) Pop() any {
 	last := len(*h) - 1
 	removed := (*h)[last]
+	(*h)[last] = nil
 	*h = (*h)[:last]
 	return removed
 }

@@ -3,7 +3,9 @@ package openapi
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -52,6 +54,25 @@ func (r *reader) response(op *operation) {
 		t.Sample = func() *tree.Node { return sample }
 	}
 	t.Returns = r.returns(t.Tool, answer)
+	if !model.IsSafe(op.method) {
+		t.HTTP.Redirects = r.outcomeRedirects(op)
+	}
+}
+
+// signInWords finds a redirect that a spec declares for callers who are not signed in.
+var signInWords = regexp.MustCompile(`(?i)\b(log|sign)[ -]?in\b|unauthenticated|not authenticated|unauthori[sz]ed`)
+
+// outcomeRedirects returns the statuses with which a write says that it is done, and where its outcome is.
+func (r *reader) outcomeRedirects(op *operation) []int {
+	responses, _ := r.doc.Deref(op.node.Get("responses"))
+	var statuses []int
+	for _, status := range []int{http.StatusFound, http.StatusSeeOther} {
+		declared, _ := r.doc.Deref(responses.Get(strconv.Itoa(status)))
+		if declared != nil && !signInWords.MatchString(declared.Get("description").Str()) {
+			statuses = append(statuses, status)
+		}
+	}
+	return statuses
 }
 
 // outputSchema returns the answer's schema, or nil if the spec gives none.

@@ -6,9 +6,10 @@ import (
 )
 
 // withShortcuts returns definitions in which an alias refers straight to the
-// end of its chain: given A → B → C → D, each of A, B and C refers to D. A
-// chain is then followed once, and not by every use of it and every check.
-// The result is not safe for concurrent use.
+// end of its chain: given A → B → C → D, each of A, B and C refers to D. They
+// allow the same values, and a check, whose cost is quadratic in the number of
+// definitions that it reaches, is spared the chain. Annotations may be lost,
+// and the result is not safe for concurrent use.
 func withShortcuts(defs *schema.Defs) *schema.Defs {
 	s := shortcuts{defs: defs, known: map[string]*tree.Node{}}
 	return schema.NewDefs(s.definition)
@@ -33,13 +34,8 @@ func (s shortcuts) definition(name string) *tree.Node {
 	if !isAlias(target) {
 		return own
 	}
-	// The nearer annotations win, as they do when a schema is flattened.
-	shortcut := target.Copy()
-	for _, annotation := range own.Without("$ref").Members {
-		shortcut.Set(annotation.Key, annotation.Value)
-	}
-	s.known[name] = shortcut
-	return shortcut
+	s.known[name] = target
+	return target
 }
 
 func isAlias(s *tree.Node) bool { return s.Has("$ref") && schema.OnlyAnnotates(s, "$ref") }

@@ -56,9 +56,9 @@ func examplesOf(t *model.Tool) []*tree.Node {
 
 // fitting returns the first example that fits the schema, or else the first made-up value that does.
 func fitting(defs *schema.Defs, s *tree.Node, examples []*tree.Node) *tree.Node {
-	defs = withShortcuts(defs)
+	forChecking := withShortcuts(defs)
 	fits := func(value *tree.Node) bool {
-		faults, err := validate.Once(defs, s, value)
+		faults, err := validate.Once(forChecking, s, value)
 		return err == nil && faults == nil
 	}
 	for _, example := range examples {
@@ -68,7 +68,7 @@ func fitting(defs *schema.Defs, s *tree.Node, examples []*tree.Node) *tree.Node 
 	}
 	var misfits []*tree.Node
 	for attempt := range attempts {
-		value := generate(defs, s, styleOf(attempt))
+		value := Value(defs, s, styleOf(attempt))
 		// Checking costs far more than making, and a schema with few choices gives the same value again.
 		if tree.Contains(misfits, value) {
 			continue

@@ -228,7 +228,7 @@ func TestChainsOfRefsAreFollowedOnce(t *testing.T) {
 		start func(property int) int
 	}{
 		{name: "every link of aliases is used", link: `{"description": "A."}`, start: func(i int) int { return i }},
-		{name: "constraints are used many times", link: `{"minimum": 1}`, start: func(int) int { return 0 }},
+		{name: "subtypes are used many times", link: `{"required": ["a"]}`, start: func(int) int { return 0 }},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

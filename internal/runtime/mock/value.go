@@ -36,10 +36,6 @@ type Style struct {
 
 // Value makes a value for a schema. It fits in all but contrived cases, so check it where that matters.
 func Value(defs *schema.Defs, s *tree.Node, style Style) *tree.Node {
-	return generate(withShortcuts(defs), s, style)
-}
-
-func generate(defs *schema.Defs, s *tree.Node, style Style) *tree.Node {
 	g := generator{
 		Style:        style,
 		defs:         defs,

@@ -108,7 +108,7 @@ func TestIntegersAreTheSameOnEveryTarget(t *testing.T) {
 func TestIsNumber(t *testing.T) {
 	texts := map[string]bool{
 		"0": true, "-0.5E+3": true,
-		"": false, "-": false, "+1": false, "01": false, ".5": false, "1.": false, "1e": false, "1 ": false,
+		"": false, "-": false, "+1": false, "01": false, ".5": false, "1.": false, "1e": false, "1x": false,
 	}
 	for text, want := range texts {
 		t.Run(text, func(t *testing.T) {

@@ -203,11 +203,12 @@ func TestSeedsGiveRepeatableVariety(t *testing.T) {
 	}
 }
 
-// chain returns the definitions 0 → 1 → … → length, whose links also have the keywords of link.
+// chain returns the definitions 0 → 1 → … → length. The verb in link takes the $ref to the next.
 func chain(length int, link string) *tree.Node {
 	defs := tree.NewObject()
 	for i := range length {
-		defs.Add(strconv.Itoa(i), tree.MustParse(link).AddText("$ref", schema.RefPrefix+strconv.Itoa(i+1)))
+		next := schema.RefPrefix + strconv.Itoa(i+1)
+		defs.Add(strconv.Itoa(i), tree.MustParse(fmt.Sprintf(link, next)))
 	}
 	return defs.Add(strconv.Itoa(length), schema.OfType("integer"))
 }
@@ -227,12 +228,12 @@ func TestChainsOfRefsAreFollowedOnce(t *testing.T) {
 		// start gives the link that a property refers to.
 		start func(property int) int
 	}{
-		{name: "every link of aliases is used", link: `{"description": "A."}`, start: func(i int) int { return i }},
-		{name: "subtypes are used many times", link: `{"required": ["a"]}`, start: func(int) int { return 0 }},
+		{name: "every alias is used", link: `{"$ref": %q, "title": "A"}`, start: func(i int) int { return i }},
+		{name: "nested unions", link: `{"anyOf": [{"$ref": %q}, {"const": 0}]}`, start: func(int) int { return 0 }},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			testkit.AllocatesLinearly(t, 200, func(size int) func() {
+			testkit.AllocatesLinearly(t, 100, func(size int) func() {
 				s := wide(size, func(i int) *tree.Node { return schema.Ref(strconv.Itoa(test.start(i))) })
 				defs := schema.NewDefs(schema.IndexOf(chain(size, test.link)).Get)
 				return func() {
@@ -248,7 +249,7 @@ func TestChainsOfRefsAreFollowedOnce(t *testing.T) {
 
 func TestCheckingAnAnswerDoesNotCompileAChainOfAliases(t *testing.T) {
 	const length = 500
-	tool := returning(schema.Ref("0").Add("$defs", chain(length, `{}`)))
+	tool := returning(schema.Ref("0").Add("$defs", chain(length, `{"$ref": %q}`)))
 	// Compiling takes some hundred allocations for each definition.
 	if perLink := testing.AllocsPerRun(1, func() { mock.Answer(tool) }) / length; perLink > 20 {
 		t.Errorf("each link takes %.0f allocations", perLink)

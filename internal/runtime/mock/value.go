@@ -145,7 +145,7 @@ func (g *generator) chooseAlternative(s *tree.Node, at place) *tree.Node {
 	return chosen
 }
 
-// alternativesOf flattens a definition only once, however many values refer to it.
+// alternativesOf works through the unions of a definition only once, however many values refer to it.
 func (g *generator) alternativesOf(s *tree.Node) []*tree.Node {
 	name := schema.RefName(s)
 	if name == "" || len(s.Members) > 1 {

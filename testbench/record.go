@@ -81,22 +81,27 @@ func (r *recorder) write(entry Entry) error {
 	line, err := tree.Marshal(entry)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err == nil {
-		_, err = r.w.Write(append(line, '\n'))
-	}
 	r.broken = cmp.Or(r.broken, err)
-	return err
+	// A call may have been under way when the recording broke. Its line would join the half of another.
+	if r.broken == nil {
+		_, r.broken = r.w.Write(append(line, '\n'))
+	}
+	return r.broken
 }
 
 // ReadRecording reads what [Record] wrote.
 func ReadRecording(r io.Reader) ([]Entry, error) {
 	var entries []Entry
-	for decoder := json.NewDecoder(r); decoder.More(); {
+	decoder := json.NewDecoder(r)
+	for {
 		var entry Entry
-		if err := decoder.Decode(&entry); err != nil {
+		err := decoder.Decode(&entry)
+		if errors.Is(err, io.EOF) {
+			return entries, nil
+		}
+		if err != nil {
 			return entries, fmt.Errorf("entry %d of the recording: %w", len(entries)+1, err)
 		}
 		entries = append(entries, entry)
 	}
-	return entries, nil
 }

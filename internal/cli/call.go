@@ -50,7 +50,7 @@ func (a *app) callArguments(flags *runFlags, source string, given []string) ([]b
 		return nil, usagef("the source and the arguments cannot both be stdin")
 	}
 	// This leaves room for UTF-32 and its mark, so that the limit is the call's to apply.
-	data, err := a.readFile("-", 4*int64(flags.limits.ArgumentBytes)+4)
+	data, err := a.readFile("-", 4*int64(flags.argumentBytes())+4)
 	if err != nil {
 		return nil, err
 	}

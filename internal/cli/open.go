@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/compile"
 	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/compiler/filter"
+	"github.com/toolc/toolc/internal/compiler/source/document"
 	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/option"
 	"github.com/toolc/toolc/testbench"
@@ -59,7 +61,8 @@ func (a *app) open(ctx context.Context, flags *runFlags, sources []string) (*too
 			return nil, err
 		}
 		if slices.Contains(names, next.name) {
-			return nil, usagef("two sources are both called %q; rename a file, or give one a name in toolc.yaml", next.name)
+			const format = "two sources are both called %q; rename a file, or give one a name in toolc.yaml"
+			return nil, usagef(format, next.name)
 		}
 		loaders = append(loaders, next)
 		names = append(names, next.name)
@@ -129,7 +132,7 @@ func (a *app) contentsOf(ctx context.Context, spec *config.Catalog) (*model.Cont
 func (a *app) builtinLoader(flags *runFlags) (loader, error) {
 	var values []byte
 	if flags.values != "" {
-		file, err := a.readFile(flags.values, flags.spec.Document.MaxBytes)
+		file, err := a.readFile(flags.values, cmp.Or(flags.spec.Document.MaxBytes, document.DefaultMaxBytes))
 		if err != nil {
 			return loader{}, err
 		}

@@ -21,7 +21,7 @@ func (a *app) recording(path string, use func(toolc.Middleware) error) error {
 	log := &recordFile{file: file, stderr: a.stderr}
 	err = use(testbench.Record(log))
 	closeErr := file.Close()
-	if log.failed.Load() {
+	if err == nil && log.failed.Load() {
 		return errNegative
 	}
 	return cmp.Or(err, closeErr)

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -83,6 +85,12 @@ func (f *runFlags) registerBench(flags *pflag.FlagSet) {
 	flags.Float64Var(&f.bench.ErrorRate, "error-rate", 0, "test bench: the share of calls that fail, 0 to 1")
 	flags.DurationVar(&f.bench.Latency, "latency", 0, "test bench: delay each call by about this much")
 	flags.StringVar(&f.record, "record", "", "append each call and its result to this JSON Lines `FILE`")
+}
+
+// argumentBytes returns the limit on arguments, for which 0 stands for the default.
+// It is capped so that adding to it, or reading four times as much, cannot overflow.
+func (f *runFlags) argumentBytes() int {
+	return min(cmp.Or(f.limits.ArgumentBytes, admit.DefaultMaxBytes), math.MaxInt/8)
 }
 
 // options returns what the flags say for one of the catalogs. No error repeats

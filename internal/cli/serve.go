@@ -73,7 +73,7 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) erro
 	config := flags.registry
 	config.Token = os.Getenv("TOOLC_TOKEN")
 	config.Logger = slog.New(slog.NewTextHandler(a.stderr, nil))
-	config.MaxRequestBytes = flags.limits.ArgumentBytes + contract.EnvelopeBytes
+	config.MaxRequestBytes = flags.argumentBytes() + contract.EnvelopeBytes
 	config.MCP = func(gated *toolc.Set) http.Handler { return mcpserve.Handler(flags.mcp.offer(gated)) }
 	makesToken := config.Token == "" && slices.ContainsFunc(tools, needsToken)
 	if makesToken {

@@ -1,0 +1,70 @@
+package templates_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/templates"
+)
+
+func TestEditorSchemasTellGoodFromBad(t *testing.T) {
+	for name, c := range map[string]struct{ good, misspelt string }{
+		"toolc.schema.json": {
+			good:     `{"version":1,"catalogs":[{"source":"a.yaml","out":"a"}]}`,
+			misspelt: `{"version":1,"catalogs":[{"source":"a.yaml","out":"a","incldue":{}}]}`,
+		},
+		"catalog.schema.json": {
+			good:     `{"catalog":1,"tools":[{"name":"a","description":"A."}]}`,
+			misspelt: `{"catalog":1,"tools":[{"name":"a","description":"A.","inptu":{}}]}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			validator, err := validate.CompileForeign(tree.MustParse(templates.Text(name)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if faults := validator.Check(tree.MustParse(c.good)); faults != nil {
+				t.Errorf("%s has the faults %v", c.good, faults)
+			}
+			if faults := validator.Check(tree.MustParse(c.misspelt)); len(faults) != 1 {
+				t.Errorf("%s has the faults %v, want one", c.misspelt, faults)
+			}
+		})
+	}
+}
+
+func TestStarterFilesNameTheirSchemas(t *testing.T) {
+	for starter, schema := range map[string]string{
+		"toolc.yaml.tmpl":   "toolc.schema.json",
+		"catalog.yaml.tmpl": "catalog.schema.json",
+	} {
+		t.Run(starter, func(t *testing.T) {
+			firstLine, _, _ := strings.Cut(templates.Text(starter), "\n")
+			if !strings.HasSuffix(firstLine, "/templates/"+schema) {
+				t.Errorf("got %q, want it to name %s", firstLine, schema)
+			}
+		})
+	}
+}
+
+func TestTheStarterCatalogCompilesWithoutAWarning(t *testing.T) {
+	result := testkit.Compiled(t, templates.Text("catalog.yaml.tmpl"))
+	if len(result.Catalog.Tools) != 1 || len(result.Diagnostics) > 0 {
+		t.Errorf("got %d tools and %v", len(result.Catalog.Tools), result.Diagnostics)
+	}
+}
+
+func TestTheWebPageLoadsNothingFromOutside(t *testing.T) {
+	outside := regexp.MustCompile(`https?://|(src|href)="//|@import`)
+	for _, name := range []string{"web/pages.html", "web/app.js", "web/app.css"} {
+		t.Run(name, func(t *testing.T) {
+			if found := outside.FindString(templates.Text(name)); found != "" {
+				t.Errorf("it has %q", found)
+			}
+		})
+	}
+}

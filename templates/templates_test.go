@@ -12,14 +12,14 @@ import (
 )
 
 func TestEditorSchemasTellGoodFromBad(t *testing.T) {
-	for name, c := range map[string]struct{ good, misspelt string }{
+	for name, c := range map[string]struct{ good, bad string }{
 		"toolc.schema.json": {
-			good:     `{"version":1,"catalogs":[{"source":"a.yaml","out":"a"}]}`,
-			misspelt: `{"version":1,"catalogs":[{"source":"a.yaml","out":"a","incldue":{}}]}`,
+			good: `{"version":1,"catalogs":[{"source":"a.yaml","out":"a"}]}`,
+			bad:  `{"version":1,"catalogs":[{"source":"a.yaml","out":"a","unknown":{}}]}`,
 		},
 		"catalog.schema.json": {
-			good:     `{"catalog":1,"tools":[{"name":"a","description":"A."}]}`,
-			misspelt: `{"catalog":1,"tools":[{"name":"a","description":"A.","inptu":{}}]}`,
+			good: `{"catalog":1,"tools":[{"name":"a","description":"A."}]}`,
+			bad:  `{"catalog":1,"tools":[{"name":"a","description":"A.","unknown":{}}]}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -30,8 +30,8 @@ func TestEditorSchemasTellGoodFromBad(t *testing.T) {
 			if faults := validator.Check(tree.MustParse(c.good)); faults != nil {
 				t.Errorf("%s has the faults %v", c.good, faults)
 			}
-			if faults := validator.Check(tree.MustParse(c.misspelt)); len(faults) != 1 {
-				t.Errorf("%s has the faults %v, want one", c.misspelt, faults)
+			if faults := validator.Check(tree.MustParse(c.bad)); len(faults) != 1 {
+				t.Errorf("%s has the faults %v, want one", c.bad, faults)
 			}
 		})
 	}

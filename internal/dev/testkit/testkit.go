@@ -4,10 +4,10 @@ package testkit
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
+	"math"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +26,8 @@ import (
 // Compile compiles the text of a source, as a catalog called "test". section may be nil.
 func Compile(source string, spec config.Catalog, section *lock.Section) (*compile.Result, error) {
 	spec.Source, spec.Name = "-", "test"
-	return compile.Catalog(context.Background(), &spec, section, compile.Env{Stdin: strings.NewReader(source), Now: time.Unix(1, 0)})
+	env := compile.Env{Stdin: strings.NewReader(source), Now: time.Unix(1, 0)}
+	return compile.Catalog(context.Background(), &spec, section, env)
 }
 
 // Compiled is Compile for a source that must be good.
@@ -65,8 +66,9 @@ func Spec(rest string) string { return "openapi: 3.1.0\ninfo: {title: Test, vers
 
 // BodySpec returns a spec whose one tool, "send", posts a JSON body of this schema. schemas is its components.
 func BodySpec(schema, schemas string) string {
-	return Spec("paths: {/send: {post: {operationId: send, requestBody: {required: true, content: {application/json: {schema: " + schema + "}}}}}}\n" +
-		"components: {schemas: {" + schemas + "}}\n")
+	body := "{required: true, content: {application/json: {schema: " + schema + "}}}"
+	paths := "paths: {/send: {post: {operationId: send, requestBody: " + body + "}}}\n"
+	return Spec(paths + "components: {schemas: {" + schemas + "}}\n")
 }
 
 // Server serves on loopback until the test ends, and returns its URL.
@@ -89,36 +91,18 @@ func Failure(t testing.TB, err error, code string) toolc.Error {
 // SameJSON fails the test unless the two texts are equal as JSON.
 func SameJSON[Text string | ~[]byte](t testing.TB, got Text, want string) {
 	t.Helper()
-	if parsed, err := tree.Parse(string(got), tree.ParseOptions{}); err != nil || !tree.Equal(parsed, tree.MustParse(want)) {
+	parsed, err := tree.Parse(string(got), tree.ParseOptions{})
+	if err != nil || !tree.Equal(parsed, tree.MustParse(want)) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 
-// Texts returns strings that tend to break quoting and escaping.
-func Texts() []string {
-	return []string{"plain", "two words", "a/b?c#d", "50%", "a&b=c", "x+y", `q"uo\te`, "<b>", "é茶😀", "*/", "{id}", "null", "1e3", "no"}
-}
-
-// Value returns a random JSON value that nests at most depth levels.
-func Value(random *rand.Rand, depth int) *tree.Node {
-	text := func() string { return append(Texts(), "", "line\nbreak\t\x01")[random.IntN(len(Texts())+2)] }
-	switch kind := random.IntN(4 + min(depth, 1)*4); kind {
-	case 0:
-		return []*tree.Node{tree.NewNull(), tree.NewBool(true), tree.NewBool(false)}[random.IntN(3)]
-	case 1:
-		return tree.NewNumber([]string{"0", "-1.50", "9007199254740993", "1e-7", "2E+30"}[random.IntN(5)])
-	case 2, 3:
-		return tree.NewString(text())
-	case 4, 5:
-		array := tree.NewArray()
-		for range random.IntN(6) {
-			array.Items = append(array.Items, Value(random, depth-1))
-		}
-		return array
-	}
-	object := tree.NewObject()
-	for i := range random.IntN(6) {
-		object.Add(text()+strconv.Itoa(i), Value(random, depth-1))
-	}
-	return object
+// Allocated returns how many bytes the whole program allocates while work runs.
+// A test that uses it must not run in parallel with others.
+func Allocated(work func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return int(min(after.TotalAlloc-before.TotalAlloc, math.MaxInt32))
 }

@@ -30,7 +30,7 @@ func (v *Validator) CheckUpTo(ctx context.Context, value *tree.Node, limit int) 
 	if faults := absurdNumbers(value, limit); faults != nil {
 		return faults, nil
 	}
-	checker, err := v.borrow()
+	checker, err := v.borrow(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,8 @@ func (v *Validator) check(checker *checker, value *tree.Node) []Fault {
 	if v.branching != nil {
 		rehearsal := newRehearsal(value, checker.watch, v.branching.Get)
 		if !rehearsal.finishes(v.documents[v.url], value) {
-			return []Fault{{Message: "nests the schema's alternatives too deeply to be checked; send a shallower value"}}
+			const message = "nests the schema's alternatives too deeply to be checked; send a shallower value"
+			return []Fault{{Message: message}}
 		}
 	}
 	failure, failed := errors.AsType[*jsonschema.ValidationError](checker.compiled.Validate(value.Any()))
@@ -64,24 +65,6 @@ func (v *Validator) check(checker *checker, value *tree.Node) []Fault {
 	}
 	explainer := explainer{documents: v.documents, value: value, watch: checker.watch}
 	return explainer.faults(failure)
-}
-
-func (v *Validator) borrow() (*checker, error) {
-	select {
-	case idle := <-v.idle:
-		return idle, nil
-	default:
-		return v.newChecker()
-	}
-}
-
-func (v *Validator) giveBack(c *checker) {
-	// An idle checker must not keep the last caller's context alive.
-	c.watch.ctx = nil
-	select {
-	case v.idle <- c:
-	default:
-	}
 }
 
 // faultIn returns the fault at the string that the pattern could not be matched against.

@@ -1,15 +1,10 @@
 package validate
 
 import (
-	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
-	"github.com/toolc/toolc/internal/json/regex"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
@@ -23,8 +18,12 @@ type Validator struct {
 	// branching holds the definitions if a check can take far more steps than the value has parts.
 	branching *schema.Defs
 
-	// idle holds the compiled copies that no check is using. See [checker].
-	idle chan *checker
+	// mu guards idle, which holds the compiled copies that no check is using. See [checker].
+	// A channel would tie the Validator to the testing/synctest bubble in which it was first used.
+	mu   sync.Mutex
+	idle []*checker
+	// compiling is held while a further copy is made.
+	compiling sync.Mutex
 	// patterns maps a pattern's source to its *regex.Pattern, which all the copies share.
 	patterns sync.Map
 }
@@ -120,61 +119,13 @@ func alone(document *tree.Node) map[string]*tree.Node {
 }
 
 func newValidator(from source) (*Validator, error) {
-	v := &Validator{source: from, idle: make(chan *checker, 2*runtime.GOMAXPROCS(0))}
+	v := &Validator{source: from}
 	first, err := v.newChecker()
 	if err != nil {
 		return nil, err
 	}
-	v.idle <- first
+	v.giveBack(first)
 	return v, nil
-}
-
-// A checker is a compiled schema that one check uses at a time.
-//
-// The library passes nothing of the caller's to its hooks. The only way for a
-// hook to know which check it serves, and so when to stop, is for each running
-// check to have a copy of its own. Checks are short, so few copies are ever made.
-type checker struct {
-	compiled *jsonschema.Schema
-	watch    *watch
-}
-
-func (v *Validator) newChecker() (*checker, error) {
-	watch := unwatched()
-	compiler := jsonschema.NewCompiler()
-	compiler.DefaultDraft(jsonschema.Draft2020)
-	// The default loader would read any file that a $ref names.
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
-		pattern, err := v.pattern(source)
-		return watchedPattern{Pattern: pattern, watch: watch}, err
-	})
-	if v.checkFormats {
-		compiler.AssertFormat()
-	}
-	for url, document := range v.documents {
-		if err := compiler.AddResource(url, document.Any()); err != nil {
-			return nil, err
-		}
-	}
-	compiled, err := compiler.Compile(v.url)
-	if err != nil {
-		return nil, err
-	}
-	watch.install(compiled, map[*jsonschema.Schema]bool{})
-	return &checker{compiled: compiled, watch: watch}, nil
-}
-
-func (v *Validator) pattern(source string) (*regex.Pattern, error) {
-	if known, ok := v.patterns.Load(source); ok {
-		return known.(*regex.Pattern), nil
-	}
-	pattern, err := regex.Compile(source, cmp.Or(v.matchTimeout, regex.DefaultTimeout))
-	if err != nil {
-		return nil, err
-	}
-	v.patterns.Store(source, pattern)
-	return pattern, nil
 }
 
 // dispatchUnions rewrites a union that one property decides as a test of that

@@ -45,10 +45,26 @@ func Sort(faults []Fault) []Fault {
 
 func compareSteps(a, b []string) int { return slices.CompareFunc(a, b, compareStep) }
 
-// compareStep orders indices by their value, so that /2 comes before /10.
+// compareStep orders indices by their value, so that /2 comes before /10. They
+// all come before names, or else "2", "10" and "1a" would each come before the next and after the last.
 func compareStep(a, b string) int {
-	if len(a) != len(b) && tree.IsNumber(a) && tree.IsNumber(b) {
-		return cmp.Compare(len(a), len(b))
+	aIsIndex, bIsIndex := isIndex(a), isIndex(b)
+	switch {
+	case aIsIndex && bIsIndex:
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	case aIsIndex:
+		return -1
+	case bIsIndex:
+		return 1
 	}
 	return cmp.Compare(a, b)
+}
+
+func isIndex(step string) bool {
+	for i := range len(step) {
+		if step[i] < '0' || step[i] > '9' {
+			return false
+		}
+	}
+	return step != ""
 }

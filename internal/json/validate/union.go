@@ -23,7 +23,8 @@ const (
 
 func severalAlternativesFit(e *jsonschema.ValidationError, failed *kind.OneOf) finding {
 	const format = "fits alternatives %d and %d, but must fit exactly one; give only what one of them takes"
-	return finding{steps: e.InstanceLocation, message: fmt.Sprintf(format, failed.Subschemas[0]+1, failed.Subschemas[1]+1)}
+	message := fmt.Sprintf(format, failed.Subschemas[0]+1, failed.Subschemas[1]+1)
+	return finding{steps: e.InstanceLocation, message: message}
 }
 
 // noAlternativeFits returns the findings of the branch that the caller most

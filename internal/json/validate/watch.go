@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -13,12 +12,13 @@ import (
 
 // A watch bounds one check. It hooks into every loop of the library whose
 // length the value decides, to stop when the context ends and to pass over the
-// rest of a list that already has more faults than anyone will read.
+// rest of a list that already has more faults than anyone will read. The hooks
+// walk a value in the order of its faults, so that every check stops at the same place.
 type watch struct {
 	ctx context.Context
 	// limit is how many faults the caller wants.
 	limit int
-	// failed counts the items and members that have failed so far, at any depth.
+	// failed counts the items and members, at any depth, whose faults are being held.
 	failed int
 }
 
@@ -59,13 +59,15 @@ func (w *watch) install(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) 
 		s.Extensions = append(s.Extensions, itemsHook{watch: w, schema: s.Items2020, first: len(s.PrefixItems)})
 		s.Items2020 = nil
 	}
-	others, hasSchema := s.AdditionalProperties.(*jsonschema.Schema)
-	if hasSchema && len(s.PatternProperties) == 0 {
-		s.Extensions = append(s.Extensions, membersHook{watch: w, schema: others, listed: s.Properties})
-		s.AdditionalProperties = true
+	if members := takeMembers(w, s); members != nil {
+		s.Extensions = append(s.Extensions, members)
+	}
+	if s.PropertyNames != nil {
+		s.Extensions = append(s.Extensions, namesHook{watch: w, schema: s.PropertyNames})
+		s.PropertyNames = nil
 	}
 	// These loops are rare enough to be left to the library, with a poll in each turn.
-	for _, repeated := range []*jsonschema.Schema{s.Contains, s.PropertyNames, s.UnevaluatedItems, s.UnevaluatedProperties} {
+	for _, repeated := range []*jsonschema.Schema{s.Contains, s.UnevaluatedItems, s.UnevaluatedProperties} {
 		if repeated != nil {
 			repeated.Extensions = append(repeated.Extensions, pollHook{watch: w})
 		}
@@ -83,68 +85,6 @@ func subschemas(s *jsonschema.Schema) []*jsonschema.Schema {
 	all = slices.AppendSeq(all, maps.Values(s.Properties))
 	all = slices.AppendSeq(all, maps.Values(s.PatternProperties))
 	return slices.AppendSeq(all, maps.Values(s.DependentSchemas))
-}
-
-// A loop checks the children of one array or object against one schema.
-type loop struct {
-	watch   *watch
-	library *jsonschema.ValidatorContext
-	schema  *jsonschema.Schema
-	failed  int
-}
-
-// check checks one child, and reports whether the next is worth checking. To
-// stop after a failure cannot change the verdict, only the list of faults.
-func (l *loop) check(step string, child any) (goOn bool) {
-	l.watch.poll()
-	err := l.library.Validate(l.schema, child, []string{step})
-	if err == nil {
-		return true
-	}
-	l.library.AddErr(err)
-	l.failed++
-	l.watch.failed++
-	return l.failed < l.watch.limit && l.watch.failed/nestedFactor < l.watch.limit
-}
-
-// itemsHook stands in for the keyword items.
-type itemsHook struct {
-	watch  *watch
-	schema *jsonschema.Schema
-	// first is the index after those that prefixItems covers.
-	first int
-}
-
-func (h itemsHook) Validate(library *jsonschema.ValidatorContext, value any) {
-	items, _ := value.([]any)
-	loop := loop{watch: h.watch, library: library, schema: h.schema}
-	for i := h.first; i < len(items); i++ {
-		if !loop.check(strconv.Itoa(i), items[i]) {
-			return
-		}
-	}
-}
-
-// membersHook stands in for the keyword additionalProperties.
-type membersHook struct {
-	watch  *watch
-	schema *jsonschema.Schema
-	listed map[string]*jsonschema.Schema
-}
-
-func (h membersHook) Validate(library *jsonschema.ValidatorContext, value any) {
-	members, _ := value.(map[string]any)
-	names := slices.Collect(maps.Keys(members))
-	if len(names) > h.watch.limit {
-		// The loop may stop early, and must then have seen the same members each time.
-		slices.SortFunc(names, compareStep)
-	}
-	loop := loop{watch: h.watch, library: library, schema: h.schema}
-	for _, name := range names {
-		if h.listed[name] == nil && !loop.check(name, members[name]) {
-			return
-		}
-	}
 }
 
 // pollHook checks nothing, and only gives the watch a turn.

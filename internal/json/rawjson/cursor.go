@@ -181,26 +181,3 @@ func (v Value) Append(out []byte) []byte {
 	}
 	return compact.Bytes()
 }
-
-// Extract returns an object with {} in place of each member called name whose
-// value is an object, and the last such value. It lets an envelope be parsed and
-// checked at little cost, while its payload is passed on as it was written.
-// payload is nil if there is no such member.
-func Extract(object []byte, name string) (envelope, payload []byte) {
-	c := NewCursor(object)
-	copied := 0
-	for key := range c.Keys() {
-		isPayload := c.Peek() == '{' && string(key.Name()) == name
-		start := c.at
-		value := c.Take()
-		if isPayload {
-			envelope = append(envelope, object[copied:start]...)
-			envelope = append(envelope, "{}"...)
-			payload, copied = value.Text, c.at
-		}
-	}
-	if payload == nil {
-		return object, nil
-	}
-	return append(envelope, object[copied:]...), payload
-}

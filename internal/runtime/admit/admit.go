@@ -110,13 +110,18 @@ func (a *Admitter) lenient(ignored []string) coerce.Lenient {
 }
 
 // Check returns the error for a value of a tool's arguments that does not fit a schema, or nil.
-func Check(ctx context.Context, tool *model.Tool, schema *validate.Validator, value *tree.Node) error {
+// The error also lists the known faults, which other checks have found.
+func Check(
+	ctx context.Context, tool *model.Tool, schema *validate.Validator, value *tree.Node, known ...validate.Fault,
+) error {
 	faults, err := schema.CheckUpTo(ctx, value, problem.FaultsToFind)
 	switch {
 	case ctx.Err() != nil:
 		return problem.Interrupted(ctx, tool)
 	case err != nil:
 		return problem.BrokenSchema(tool, err)
+	case known != nil:
+		return problem.Invalid(tool, validate.Sort(append(faults, known...)))
 	case faults != nil:
 		return problem.Invalid(tool, faults)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/toolc/toolc/internal/json/rawjson"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/problem"
@@ -26,7 +25,10 @@ func (a *Admitter) parse(text []byte) (Arguments, error) {
 
 	var args Arguments
 	if a.config.Payload != "" {
-		text, args.Payload = rawjson.Extract(text, a.config.Payload)
+		text, args.Payload = a.unpack(text)
+		if err := a.checkEnvelope(text); err != nil {
+			return Arguments{}, err
+		}
 	}
 	var faults []validate.Fault
 	args.Object, faults = parseStrictly(text, a.config.MaxDepth)

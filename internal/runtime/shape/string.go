@@ -4,13 +4,31 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
+// text appends the start of something that cannot be cut as JSON, as a string.
+func (c *cutter) text(text []byte, room int) {
+	// No more than room bytes can be kept, so the rest is only counted.
+	end := min(room, len(text))
+	for end < len(text) && end < room+utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end++
+	}
+	quoted := tree.AppendString(nil, string(text[:end]))
+	if len(quoted) <= room {
+		c.out = append(c.out, quoted...)
+		return
+	}
+	c.string(quoted, utf8.RuneCount(text[end:]), room)
+}
+
 // string appends the start of a JSON string, which is given with its quotes.
-func (c *cutter) string(quoted []byte, room int) {
+// omitted counts the characters that have already been left off its end.
+func (c *cutter) string(quoted []byte, omitted, room int) {
 	content := quoted[1 : len(quoted)-1]
 	if len(c.path) > 0 && c.path[len(c.path)-1] == "base64" {
-		c.note("is empty in place of %d characters, since a part of a file is of no use", len(content))
+		c.note("is empty in place of %d characters, since a part of a file is of no use", len(content)+omitted)
 		c.out = append(c.out, `""`...)
 		return
 	}
@@ -33,7 +51,7 @@ func (c *cutter) string(quoted []byte, room int) {
 	if lineEnd.offset > end.offset/2 {
 		end = lineEnd
 	}
-	c.note("has the first %d of %d characters", end.characters, at.characters)
+	c.note("has the first %d of %d characters", end.characters, at.characters+omitted)
 	c.out = append(c.out, quoted[:1+end.offset]...)
 	c.out = append(c.out, `…"`...)
 }

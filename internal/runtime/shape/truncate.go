@@ -33,11 +33,13 @@ func Truncate(value []byte, limit int) (fitted []byte, cut string) {
 	if len(value) <= limit {
 		return value, ""
 	}
-	if !json.Valid(value) {
-		value = tree.AppendString(nil, string(value))
-	}
 	c := cutter{readingLeft: readingFloor + readingPerByte*int64(len(value))}
-	c.fit(rawjson.NewCursor(value).Take(), max(limit, smallestRoom))
+	room := max(limit, smallestRoom)
+	if json.Valid(value) {
+		c.fit(rawjson.NewCursor(value).Take(), room)
+	} else {
+		c.text(value, room)
+	}
 	return c.out, phrase.List(c.notes, mostNotes)
 }
 
@@ -71,13 +73,13 @@ func (c *cutter) fit(value rawjson.Value, room int) {
 	first := value.Text[0]
 	switch {
 	case first == '"':
-		c.string(value.Text, room)
+		c.string(value.Text, 0, room)
 	case first == '[' && c.readingLeft > 0:
 		c.array(value.Text, room)
 	case first == '{' && c.readingLeft > 0:
 		c.object(value.Text, room)
 	default:
-		c.string(tree.AppendString(nil, string(value.Text)), room)
+		c.text(value.Text, room)
 	}
 }
 

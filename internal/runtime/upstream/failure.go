@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/toolc/toolc/internal/text/charset"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 	"github.com/toolc/toolc/internal/text/phrase"
 )
@@ -31,7 +32,7 @@ func (r *Response) Explanation() string {
 	case httpsyntax.IsBinary(r.Media()) && !utf8.Valid(r.Body):
 		return fmt.Sprintf("%d bytes of %s", len(r.Body), r.Media())
 	}
-	text := r.secrets.mask(r.opening())
+	text := r.maskedText(r.Body[:min(len(r.Body), r.openingSize())])
 	if len(r.Body) > r.openingSize() || r.Unread != nil {
 		// The text stops short of the answer's end, perhaps in the middle of a secret that no pattern now matches.
 		text = r.secrets.withoutUnfinished(text) + " …"
@@ -40,7 +41,9 @@ func (r *Response) Explanation() string {
 }
 
 func (r *Response) explainRedirect() string {
+	// A query or a fragment may hold secrets that the request did not carry, such as #access_token=….
 	location, _, _ := strings.Cut(r.secrets.mask(r.Header.Get("Location")), "?")
+	location, _, _ = strings.Cut(location, "#")
 	location = phrase.Clip(location, 200)
 	if r.Status == http.StatusFound || r.Status == http.StatusSeeOther {
 		return "it pointed to " + location + ", which does not show that the request was carried out; " +
@@ -53,15 +56,25 @@ func (r *Response) openingSize() int {
 	return openingBytes + widestCharacter*r.secrets.longestSpelling()
 }
 
-// opening returns the start of the body as text, with its secrets still in it.
-func (r *Response) opening() string {
-	return r.readable(r.Body[:min(len(r.Body), r.openingSize())])
+// maskedText returns the body, or the start of it, in UTF-8 and without secrets.
+// Its bytes are masked before they are decoded too, in case its label or its mark is wrong.
+func (r *Response) maskedText(body []byte) string {
+	masked := r.secrets.mask(string(body))
+	decoded := r.readable([]byte(masked))
+	if decoded == masked {
+		return masked
+	}
+	return r.secrets.mask(decoded)
 }
 
 // readable decodes a failed answer, so that its secrets can be found. In UTF-16
 // or UTF-32 that nothing declares, they would hide behind the zero bytes between their letters.
 func (r *Response) readable(body []byte) string {
-	return strings.ReplaceAll(r.decode(body), "\x00", "")
+	if bytes.IndexByte(body, 0) < 0 {
+		return string(r.decode(body))
+	}
+	text, _ := charset.Decode(body)
+	return strings.ReplaceAll(text, "\x00", "")
 }
 
 // SafeBody returns the body for a caller to keep. That of a failure has its

@@ -91,17 +91,15 @@ func (c *Client) fetchToken(ctx context.Context, g grant) (*token, error) {
 	return tokenIn(response)
 }
 
-// tokenField finds a token in an answer, whether that is JSON or a form.
-var tokenField = regexp.MustCompile(`(?:access|refresh|id)_token"?\s*[:=]\s*"?([^"&\s]+)`)
+// tokenField finds a token and the name before it, in JSON (quoted in other JSON too), a form or XML.
+var tokenField = regexp.MustCompile(`(?i)\b((?:access|refresh|id)[_-]?token[\\"']*\s*[:=>]\s*[\\"']*)[^"'&<\s]+`)
 
 // tokenIn reads a token server's answer. Any 2xx will do, as some servers answer 201.
 func tokenIn(response *Response) (*token, error) {
 	if !response.Succeeded() {
 		// A token is a secret too, whatever status it came with.
-		for _, match := range tokenField.FindAllStringSubmatch(response.opening(), -1) {
-			response.secrets.add(match[1])
-		}
-		return nil, fmt.Errorf("the token server answered %d: %s", response.Status, response.Explanation())
+		explanation := tokenField.ReplaceAllString(response.Explanation(), "${1}"+Mask)
+		return nil, fmt.Errorf("the token server answered %d: %s", response.Status, explanation)
 	}
 	if response.Unread != nil {
 		return nil, fmt.Errorf("the token server's answer could not be read: %w", response.Unread)
@@ -110,7 +108,7 @@ func tokenIn(response *Response) (*token, error) {
 		Token     string      `json:"access_token"`
 		ExpiresIn json.Number `json:"expires_in"`
 	}
-	err := json.Unmarshal([]byte(response.text()), &answer)
+	err := json.Unmarshal(response.decode(response.Body), &answer)
 	if err != nil || answer.Token == "" {
 		return nil, errors.New("the token server's answer has no access_token")
 	}
@@ -148,7 +146,9 @@ func (c *Client) postGrant(ctx context.Context, g grant, place clientPlace) (*Re
 	request.Header.Set("Accept", "application/json")
 
 	out := &outgoing{request: request}
-	out.secrets.add(g.client)
+	out.secrets.add(g.client, secret)
+	// A relative token URL has the user and the password of the base URL.
+	out.guardUserInURL()
 	if place == inHeader {
 		out.setBasicAuth(url.QueryEscape(id), url.QueryEscape(secret))
 	}

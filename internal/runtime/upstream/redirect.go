@@ -26,7 +26,7 @@ type redirects struct {
 	custom func(*http.Request, []*http.Request) error
 
 	// handover is the 302 or 303 with which the API answered the tool's own
-	// request, if that was followed and the request was more than a plain read.
+	// request, if that was more than a plain read and the redirect was followed or is declared.
 	handover *Response
 }
 
@@ -40,16 +40,21 @@ func (r *redirects) check(next *http.Request, via []*http.Request) error {
 	if changesMethod && !r.mayShowOutcome(previous, next) {
 		return http.ErrUseLastResponse
 	}
-	if err := r.policy(next, via); err != nil {
-		return err
-	}
+	refusal := r.policy(next, via)
 
 	status := next.Response.StatusCode
 	isHandover := status == http.StatusFound || status == http.StatusSeeOther
-	if isHandover && r.handover == nil && (changesMethod || !r.tool.ReadOnly()) {
+	isPlainRead := r.tool.ReadOnly() && !changesMethod
+	counts := refusal == nil || r.saysDone(status)
+	if r.handover == nil && isHandover && !isPlainRead && counts {
 		r.handover = r.out.responseOf(next.Response)
 	}
-	return nil
+	return refusal
+}
+
+// saysDone reports whether the spec gives this redirect as the answer to a write that was carried out.
+func (r *redirects) saysDone(status int) bool {
+	return !r.tool.ReadOnly() && r.tool.HTTP.RedirectsWhenDone(status)
 }
 
 func (r *redirects) policy(next *http.Request, via []*http.Request) error {
@@ -76,6 +81,10 @@ func (r *redirects) mayShowOutcome(request, next *http.Request) bool {
 
 // judge returns the answer that stands for the attempt, given how the last request of it ended.
 func (r *redirects) judge(last *Response, err error) (*Response, error) {
+	if r.handover == nil && err == nil && r.saysDone(last.Status) {
+		// The redirect has no Location, so check never saw it.
+		r.handover = &Response{Status: last.Status, Header: last.Header, secrets: last.secrets}
+	}
 	if r.handover == nil {
 		return last, err
 	}

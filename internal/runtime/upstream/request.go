@@ -57,7 +57,8 @@ func (c *Client) prepare(
 	for name, values := range c.config.Header {
 		out.addHeader(name, values)
 	}
-	out.guardBaseURL(serverQuery)
+	out.guardUserInURL()
+	out.guardQuery(serverQuery)
 	if err := c.authorize(out, tool, server, tokens); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,11 @@ func (out *outgoing) addHeader(name string, values []string) {
 		header[name] = slices.Clone(values)
 		return
 	case "Cookie":
-		wire.AddCookie(header, strings.Join(values, "; "))
+		cookies := strings.Join(values, "; ")
+		wire.AddCookie(header, cookies)
+		for cookie := range strings.SplitSeq(cookies, ";") {
+			out.secrets.add(strings.TrimSpace(cookie))
+		}
 	default:
 		header[name] = slices.Clone(values)
 	}
@@ -97,13 +102,17 @@ func (out *outgoing) addHeader(name string, values []string) {
 	}
 }
 
-// guardBaseURL treats the user, the password and the query of the base URL as credentials.
-func (out *outgoing) guardBaseURL(query string) {
+// guardUserInURL treats a user and a password in the request's URL as credentials.
+func (out *outgoing) guardUserInURL() {
 	if user := out.request.URL.User; user != nil {
 		password, _ := user.Password()
 		out.request.URL.User = nil
 		out.setBasicAuth(user.Username(), password)
 	}
+}
+
+// guardQuery treats the values in the base URL's query as credentials.
+func (out *outgoing) guardQuery(query string) {
 	out.privateQuery, _ = url.ParseQuery(query)
 	for _, values := range out.privateQuery {
 		out.secrets.add(values...)
@@ -112,7 +121,7 @@ func (out *outgoing) guardBaseURL(query string) {
 
 func (out *outgoing) setBasicAuth(user, password string) {
 	out.request.SetBasicAuth(user, password)
-	out.secrets.add(user+":"+password, out.request.Header.Get("Authorization"))
+	out.secrets.add(user+":"+password, password, out.request.Header.Get("Authorization"))
 }
 
 func joinQuery(a, b string) string {

@@ -8,13 +8,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"mime"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/toolc/toolc/internal/text/charset"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
@@ -70,34 +67,6 @@ func (r *Response) RetryAfter() time.Duration {
 	return 0
 }
 
-func (r *Response) charset() string {
-	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	return strings.ToLower(parameters["charset"])
-}
-
-// isDecodable is false for text in a charset such as Shift_JIS, which is passed on as bytes so that nothing is lost.
-func (r *Response) isDecodable() bool {
-	switch r.charset() {
-	case "", "utf-8", "utf8", "utf-16", "utf-16le", "utf-16be", "us-ascii", "iso-8859-1", "latin1", "windows-1252":
-		return true
-	}
-	return false
-}
-
-// text returns the body in UTF-8.
-func (r *Response) text() string { return r.decode(r.Body) }
-
-// decode returns the body, or the start of it, in UTF-8.
-func (r *Response) decode(body []byte) string {
-	hasWideMark := bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
-	if hasWideMark || strings.HasPrefix(r.charset(), "utf-16") {
-		text, _ := charset.Decode(body)
-		return text
-	}
-	text, _ := charset.Mend(body)
-	return strings.TrimPrefix(text, "\ufeff")
-}
-
 // TooLargeError is why an answer was not read to its end.
 type TooLargeError struct{ Limit int }
 
@@ -106,7 +75,7 @@ func (e TooLargeError) Error() string {
 }
 
 // readBody reads an answer up to a limit. With an error, it returns what it has read.
-func readBody(answer *http.Response, limit int) ([]byte, error) {
+func readBody(method string, answer *http.Response, limit int) ([]byte, error) {
 	limit = min(cmp.Or(limit, DefaultMaxResponseBytes), math.MaxInt-bytes.MinRead)
 	var source io.Reader = answer.Body
 	expected := answer.ContentLength
@@ -121,8 +90,8 @@ func readBody(answer *http.Response, limit int) ([]byte, error) {
 		}
 		source, expected = unpacked, -1
 	}
-	// The answer to a HEAD states a length too.
-	if answer.Body == http.NoBody || expected > int64(limit) {
+	// The answer to a HEAD states a length too, and a false one must not take all the memory that a high limit allows.
+	if method == http.MethodHead || expected > int64(min(limit, DefaultMaxResponseBytes)) {
 		expected = -1
 	}
 
@@ -133,12 +102,31 @@ func readBody(answer *http.Response, limit int) ([]byte, error) {
 	return body, err
 }
 
-// readAll is io.ReadAll, which needs twice the memory, unless the size is known.
-func readAll(source io.Reader, size int) ([]byte, error) {
-	if size <= 0 {
-		return io.ReadAll(source)
+// readAll is io.ReadAll with less waste. It takes the expected size if that is right, and otherwise twice the real one.
+func readAll(source io.Reader, expected int) ([]byte, error) {
+	const longestPiece = 64 << 10
+	var full [][]byte
+	// The spare room lets the reader find the end without a further piece.
+	piece := make([]byte, 0, max(expected, 0)+bytes.MinRead)
+	for {
+		n, err := source.Read(piece[len(piece):cap(piece)])
+		piece = piece[:len(piece)+n]
+		if err == io.EOF {
+			return joined(full, piece), nil
+		}
+		if err != nil {
+			return joined(full, piece), err
+		}
+		if len(piece) == cap(piece) {
+			full = append(full, piece)
+			piece = make([]byte, 0, min(2*len(piece), longestPiece))
+		}
 	}
-	body := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := body.ReadFrom(source)
-	return body.Bytes(), err
+}
+
+func joined(full [][]byte, last []byte) []byte {
+	if full == nil {
+		return last
+	}
+	return bytes.Join(append(full, last), nil)
 }

@@ -32,7 +32,7 @@ type secrets struct {
 func (s *secrets) add(values ...string) {
 	for _, value := range values {
 		for _, part := range partsOf(value) {
-			if len(part) >= shortestSecret {
+			if len(part) >= shortestSecret && !slices.Contains(s.values, part) {
 				s.values = append(s.values, part)
 			}
 		}

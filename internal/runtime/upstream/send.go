@@ -63,13 +63,13 @@ func (c *Client) attempt(tool *model.Tool, out *outgoing) (*Response, effect.Lev
 		return response, effect.None, err
 	}
 
-	write := newWrite(c.http.Transport)
+	write := newWrite(c.http.Transport, tool.HTTP.Method)
 	client.Transport = write
 	response, err := redirects.judge(c.exchange(&client, out))
 	if err != nil {
 		return nil, write.effectOfFailure(), err
 	}
-	return response, effectOfAnswer(tool, response), nil
+	return response, effectOfAnswer(response), nil
 }
 
 // exchange sends a request through a client, and reads the answer.
@@ -80,7 +80,7 @@ func (c *Client) exchange(client *http.Client, out *outgoing) (*Response, error)
 	}
 	defer answer.Body.Close()
 	response := out.responseOf(answer)
-	response.Body, err = readBody(answer, c.config.MaxResponseBytes)
+	response.Body, err = readBody(out.request.Method, answer, c.config.MaxResponseBytes)
 	if err != nil {
 		response.Unread = out.withoutSecrets(err)
 	}

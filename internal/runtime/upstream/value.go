@@ -6,8 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -32,13 +30,12 @@ func (r *Response) Value(expected model.Answer) json.RawMessage {
 		return BinaryValue(media, r.Body)
 	}
 
-	text := r.text()
-	trimmed := strings.TrimSpace(text)
-	looksLikeJSON := strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[")
-	if labelledJSON || looksLikeJSON && expected == model.AnswerJSON {
-		if value := []byte(trimmed); json.Valid(value) {
-			return value
-		}
+	text := r.narrow(r.Body)
+	trimmed := bytes.TrimSpace(text)
+	looksLikeJSON := bytes.HasPrefix(trimmed, []byte("{")) || bytes.HasPrefix(trimmed, []byte("["))
+	mayBeJSON := labelledJSON || looksLikeJSON && expected == model.AnswerJSON
+	if mayBeJSON && json.Valid(trimmed) {
+		return mended(trimmed)
 	}
 	if !labelledText && (httpsyntax.IsBinary(media) || expected == model.AnswerBinary) {
 		return BinaryValue(media, r.Body)
@@ -61,7 +58,7 @@ func (r *Response) ValueAs(form, expected model.Answer) json.RawMessage {
 		return value
 	case utf8.Valid(r.Body):
 		// Text that happens to be JSON is still the text that was asked for.
-		return textValue(string(r.Body))
+		return textValue(r.Body)
 	}
 	return BinaryValue(r.Media(), r.Body)
 }
@@ -80,17 +77,12 @@ func (r *Response) statusValue() json.RawMessage {
 	return value.JSON()
 }
 
-func textValue(text string) json.RawMessage {
-	// Room for some escapes saves a large text from being copied as the slice grows.
-	room := len(text) + len(text)/8 + len(`""`)
-	return tree.AppendString(make([]byte, 0, room), text)
-}
-
 // BinaryValue returns content that is not text as a result.
 func BinaryValue(media string, content []byte) json.RawMessage {
 	mime := tree.NewString(cmp.Or(media, "application/octet-stream"))
-	value := fmt.Appendf(nil, `{"mime":%s,"size":%d,"base64":"`, mime, len(content))
-	value = slices.Grow(value, base64.StdEncoding.EncodedLen(len(content))+len(`"}`))
+	start := fmt.Sprintf(`{"mime":%s,"size":%d,"base64":"`, mime, len(content))
+	value := make([]byte, 0, len(start)+base64.StdEncoding.EncodedLen(len(content))+len(`"}`))
+	value = append(value, start...)
 	value = base64.StdEncoding.AppendEncode(value, content)
 	return append(value, `"}`...)
 }

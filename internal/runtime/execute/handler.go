@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 	"errors"
+	"runtime"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
@@ -64,6 +65,7 @@ type ending struct {
 func (e *handler) await(ctx context.Context, args *tree.Node) ending {
 	done := make(chan ending, 1)
 	go func() {
+		growStack()
 		returned := false
 		// This also covers runtime.Goexit, after which there is nothing to recover.
 		defer func() {
@@ -81,6 +83,15 @@ func (e *handler) await(ctx context.Context, args *tree.Node) ending {
 	case <-ctx.Done():
 		return ending{err: problem.Interrupted(ctx, e.tool), level: effect.Possible}
 	}
+}
+
+// growStack makes a new goroutine's stack large enough for a small handler while it is still
+// nearly empty. To move it later, from deep inside the decoding, would take a fifth of such a call's time.
+//
+//go:noinline
+func growStack() {
+	var room [2 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // judge works out what a handler has done. One that fails may have written

@@ -52,13 +52,13 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 // build encodes the arguments, and refuses those that fit the schema but cannot be sent.
 func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, error) {
 	request, faults := wire.Build(e.tool.HTTP, args)
+	if e.bodyRules != nil && request.Body != nil {
+		return request, admit.Check(ctx, e.tool, e.bodyRules, wire.BodyValue(e.tool.HTTP, args), faults...)
+	}
 	if faults != nil {
 		return nil, problem.Invalid(e.tool, validate.Sort(faults))
 	}
-	if e.bodyRules == nil || request.Body == nil {
-		return request, nil
-	}
-	return request, admit.Check(ctx, e.tool, e.bodyRules, wire.BodyValue(e.tool.HTTP, args))
+	return request, nil
 }
 
 // send returns the whole answer to a request that succeeded, or else an error.
@@ -79,6 +79,7 @@ func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (
 	} else {
 		const format = "the API answered %d: %s"
 		failure = problem.Errorf(problem.UpstreamFailed, format, response.Status, response.Explanation())
+		failure.Cause = response.Unread
 	}
 	failure.UpstreamStatus = response.Status
 	failure.RetryAfter = response.RetryAfter()

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -38,19 +40,52 @@ type invocation struct {
 	member
 	options settings.Call
 	effect  effect.Record
-	// ran is set once the call has reached its executor.
-	ran atomic.Bool
+	// succeeded is set once the executor has given an outcome.
+	succeeded atomic.Bool
+
+	// reporting guards ended, and lets the observers hear one event at a time.
+	reporting sync.Mutex
+	ended     bool
 }
 
 // call takes an invocation through the stages after find.
-func (c *invocation) call(ctx context.Context, arguments []byte) (*Result, error) {
+func (c *invocation) call(ctx context.Context, arguments []byte) (result *Result, err error) {
+	defer func() {
+		// The user's code runs in more places than the stages know of, such as the MarshalJSON of a bound value.
+		if value := recover(); value != nil {
+			result = nil
+			err = c.failure(problem.Panicked("the call to "+c.tool.Name(), value))
+		}
+	}()
+	defer c.end()
+
 	release, denied := c.authorise(ctx)
 	defer release()
 	if denied != nil {
 		return c.deny(ctx, arguments, denied)
 	}
-	admitted := c.validate(ctx, arguments, false)
-	return c.throughMiddleware(ctx, arguments, admitted)
+	return c.proceed(ctx, arguments)
+}
+
+// proceed takes a call that its guards have let in through the stages from validate on.
+func (c *invocation) proceed(ctx context.Context, arguments []byte) (*Result, error) {
+	// The first call compiles the tool's schemas, which is not charged to its time.
+	if _, err := c.stages(); err != nil {
+		return c.throughMiddleware(ctx, arguments, admission{refusal: c.failure(err)}, 0)
+	}
+	deadline := time.Now().Add(c.model().Timeout())
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+
+	admitted := c.validate(limited, arguments, false)
+	switch {
+	case c.forwards && admitted.refusal == nil:
+		// The call gets its middleware and its time limit as a call of the tool that it names.
+		return c.execute(ctx, admitted)
+	case len(c.layers) == 0:
+		return c.execute(limited, admitted)
+	}
+	return c.throughMiddleware(ctx, arguments, admitted, time.Until(deadline))
 }
 
 // find returns the member of a name. For a name that the set does not have, it
@@ -103,7 +138,7 @@ func (c *invocation) authorise(ctx context.Context) (release func(), denied *den
 }
 
 func (c *invocation) ask(ctx context.Context, l *layer) (done func(), err error) {
-	defer c.recoverPanic("a guard", &err)
+	defer recoverPanic("a guard", &err)
 	return l.guard(ctx, c.tool)
 }
 
@@ -126,8 +161,6 @@ type admission struct {
 	refusal error
 	args    *tree.Node
 	run     execute.Run
-	// timeLeft is what validation has left of the tool's time limit. Middleware is not charged to it.
-	timeLeft time.Duration
 }
 
 // validate decides whether a call may run, and with what. again is set for
@@ -137,10 +170,6 @@ func (c *invocation) validate(ctx context.Context, arguments []byte, again bool)
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
-	deadline := time.Now().Add(c.model().Timeout())
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-
 	admit := stages.admitter.Admit
 	if again {
 		admit = stages.admitter.Readmit
@@ -153,90 +182,79 @@ func (c *invocation) validate(ctx context.Context, arguments []byte, again bool)
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
-	return admission{args: args.Object, run: run, timeLeft: time.Until(deadline)}
+	return admission{args: args.Object, run: run}
 }
 
 // throughMiddleware passes a call to its middleware, whose last step executes it.
-func (c *invocation) throughMiddleware(ctx context.Context, given []byte, admitted admission) (*Result, error) {
-	// Middleware sees a forwarded call once, as a call of the tool that it names.
-	if len(c.layers) == 0 || c.forwards && admitted.refusal == nil {
-		return c.execute(ctx, admitted)
-	}
+// timeLeft is what validation has left of the tool's limit, to which middleware is not charged.
+func (c *invocation) throughMiddleware(
+	ctx context.Context, given []byte, admitted admission, timeLeft time.Duration,
+) (*Result, error) {
 	shown := given
 	if admitted.refusal == nil {
 		shown = admitted.args.JSON()
 	}
 	// Middleware gets a copy, so that a change which it makes in place is noticed too.
 	call := Call{Tool: c.tool, Arguments: bytes.Clone(shown), Refusal: admitted.refusal}
-	result, err := c.through(ctx, c.layers, call, func(ctx context.Context, call Call) (*Result, error) {
+	return c.through(ctx, c.layers, call, func(ctx context.Context, call Call) (*Result, error) {
+		ctx, cancel := context.WithTimeout(ctx, timeLeft)
+		defer cancel()
 		if bytes.Equal(call.Arguments, shown) {
 			return c.execute(ctx, admitted)
 		}
 		return c.execute(ctx, c.validate(ctx, call.Arguments, admitted.refusal == nil))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result.limitedTo(c.settings.MaxTextBytes), nil
 }
 
 // through calls the first middleware among the layers, with the rest and then last as its next.
-func (c *invocation) through(ctx context.Context, layers []*layer, call Call, last Next) (result *Result, err error) {
+func (c *invocation) through(ctx context.Context, layers []*layer, call Call, last Next) (*Result, error) {
 	if len(layers) == 0 {
 		return last(ctx, call)
 	}
 	if layers[0].middleware == nil {
 		return c.through(ctx, layers[1:], call, last)
 	}
-	defer c.recoverPanic("a middleware", &err)
-	result, err = layers[0].middleware(ctx, call, func(ctx context.Context, call Call) (*Result, error) {
+	var running atomic.Int32
+	result, err := layers[0].wrap(ctx, call, func(ctx context.Context, call Call) (*Result, error) {
+		running.Add(1)
+		defer running.Add(-1)
 		return c.through(ctx, layers[1:], call, last)
 	})
-	if err == nil && (result == nil || len(result.Value) == 0) {
-		err = problem.Errorf(problem.RunFailed, "a middleware returned neither a value nor an error")
+
+	// A next that was left running in a goroutine may yet make the change, and
+	// a middleware that answers in the tool's place may have made it in some other way.
+	leftRunning := running.Load() > 0
+	answeredForTool := err == nil && !c.succeeded.Load()
+	if leftRunning || answeredForTool {
+		c.affect(effect.Possible)
 	}
 	if err != nil {
 		return nil, c.failure(err)
 	}
-	if !c.ran.Load() {
-		// The middleware has answered for the tool, perhaps by making the change in some other way.
-		c.Report(execute.Affected{Level: effect.Possible})
-	}
-	return result, nil
+	return result.limitedTo(c.settings.MaxTextBytes), nil
 }
 
-// execute runs an admitted call within its time, and shapes the result.
+// execute runs an admitted call, and shapes the result.
 func (c *invocation) execute(ctx context.Context, admitted admission) (*Result, error) {
 	if admitted.refusal != nil {
 		return nil, c.failure(admitted.refusal)
 	}
-	// A forwarded call has the time limit of the tool that it names.
-	if !c.forwards {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, admitted.timeLeft)
-		defer cancel()
-		if ctx.Err() != nil {
-			return nil, c.failure(problem.Interrupted(ctx, c.model()))
-		}
+	if ctx.Err() != nil {
+		return nil, c.failure(problem.Interrupted(ctx, c.model()))
 	}
 	outcome, err := c.run(ctx, admitted.run)
 	if err != nil {
 		return nil, c.failure(err)
 	}
+	c.succeeded.Store(true)
 	return c.shape(outcome), nil
 }
 
-// run calls the executor. While a tool with side effects runs, its effect counts as possible.
+// run calls the executor, in which code of the user's own may run too, such as an http.RoundTripper.
 func (c *invocation) run(ctx context.Context, run execute.Run) (outcome execute.Outcome, err error) {
-	c.ran.Store(true)
-	if !c.model().ReadOnly() {
-		c.effect.Begin()
-		defer c.effect.End()
-	}
 	defer func() {
-		// Code of the user's own runs in here too, such as an http.RoundTripper.
 		if value := recover(); value != nil {
-			c.Report(execute.Affected{Level: effect.Possible})
+			c.affect(effect.Possible)
 			err = problem.Panicked(c.tool.Name(), value)
 		}
 	}()
@@ -248,11 +266,31 @@ func (c *invocation) Form() model.Answer { return c.options.Form }
 
 // Report is part of execute.Call.
 func (c *invocation) Report(event execute.Event) {
-	if affected, ok := event.(execute.Affected); ok && !c.model().ReadOnly() {
-		c.effect.Raise(affected.Level)
+	if affected, ok := event.(execute.Affected); ok {
+		c.affect(affected.Level)
+	}
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	if c.ended {
+		return
 	}
 	for _, observe := range c.options.Observers {
 		observe(event)
+	}
+}
+
+// end keeps a run that middleware has left behind from writing to what the
+// caller is now free to read, such as the Response of a [Capture].
+func (c *invocation) end() {
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	c.ended = true
+}
+
+// affect records that the call has had at least this effect, unless its tool only reads.
+func (c *invocation) affect(level effect.Level) {
+	if !c.model().ReadOnly() {
+		c.effect.Raise(level)
 	}
 }
 
@@ -274,15 +312,18 @@ func (c *invocation) shape(outcome execute.Outcome) *Result {
 
 // failure returns an error as the call's, with the effect that the call has had by now.
 func (c *invocation) failure(err error) error {
-	failure := asError(err)
-	// An error may come from another call that a handler or middleware made, whose effect is then this call's too.
-	c.effect.Raise(effect.Level(failure.Effect))
-	return failure.withEffect(Effect(c.effect.Level()))
+	given, ok := errors.AsType[*Error](err)
+	if !ok || given == nil {
+		return newError(err, Effect(c.effect.Level()))
+	}
+	// It may come from another call that a handler or middleware made, whose effect is then this call's too.
+	c.effect.Raise(given.Effect.level())
+	return given.withEffect(Effect(c.effect.Level()))
 }
 
-// recoverPanic, when deferred, makes the call's error of a panic in the user's code.
-func (c *invocation) recoverPanic(who string, err *error) {
+// recoverPanic, when deferred, makes an error of a panic in the user's code.
+func recoverPanic(who string, err *error) {
 	if value := recover(); value != nil {
-		*err = c.failure(problem.Panicked(who, value))
+		*err = problem.Panicked(who, value)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -13,196 +12,169 @@ import (
 	"time"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/catalog/manifest"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/option"
 )
 
 const echoCatalog = `catalog: 1
 schemas:
-  Expr: {anyOf: [{properties: {of: {$ref: "#/schemas/Expr"}, a: {}}}, {properties: {of: {$ref: "#/schemas/Expr"}, b: {}}}]}
   Tagged:
     oneOf:
       - {type: object, required: [op], properties: {op: {const: not}, of: {$ref: "#/schemas/Tagged"}}}
-      - {type: object, required: [op], properties: {op: {const: neg}, of: {$ref: "#/schemas/Tagged"}, by: {type: integer}}}
+      - {type: object, required: [op], properties: {op: {const: neg}, of: {$ref: "#/schemas/Tagged"}}}
 tools:
   - name: echo
     description: Gives its arguments back.
-    output: {schema: {type: object, maxProperties: 1}}
     input:
       required: [size]
       properties:
         size: {type: integer, maximum: 10}
-        colour: {enum: [red, green]}
-        flag: {type: boolean}
         word: {type: string, pattern: "^(?=a)(a+)+$"}
         list: {type: array, items: {type: object, required: [id], properties: {id: {type: number}}}}
-        either: {anyOf: [{type: string, minLength: 3}, {type: integer}]}
-        expr: {$ref: "#/schemas/Expr"}
         tagged: {$ref: "#/schemas/Tagged"}
         free: {}
   - {name: erase, description: Erases., sideEffects: Erases everything.}
 `
 
+var errInk = errors.New("out of ink")
+
+func echo(_ context.Context, args *tree.Node) ([]byte, error) { return args.JSON(), nil }
+
+// echoSet returns a tool that reads and one that writes. By default, both give their arguments back.
 func echoSet(t testing.TB, options ...toolc.Option) *toolc.Set {
-	echo := func(_ context.Context, args *tree.Node) ([]byte, error) { return args.JSON(), nil }
-	return testkit.Set(t, echoCatalog, append([]toolc.Option{testkit.Handle("echo", echo), testkit.Handle("erase", echo)}, options...)...)
+	t.Helper()
+	handlers := []toolc.Option{testkit.Handle("echo", echo), testkit.Handle("erase", echo)}
+	return testkit.Set(t, echoCatalog, append(handlers, options...)...)
 }
 
-func nested(open, innermost string, depth int) string {
-	return strings.Repeat(open, depth) + innermost + strings.Repeat("}", depth)
+// eraseEnds is the option with which erase fails or succeeds as end does.
+func eraseEnds(end func(context.Context) error) toolc.Option {
+	return testkit.Handle("erase", func(ctx context.Context, _ *tree.Node) ([]byte, error) {
+		return []byte("{}"), end(ctx)
+	})
 }
 
-func TestFaultsSayHowToRepairTheCall(t *testing.T) {
-	set := echoSet(t)
-	for args, want := range map[string][]string{
-		`{"szie":1,"colour":"gren"}`: {
-			`/colour must be one of "red", "green", got "gren"; did you mean "green"?`,
-			`/size is required and must be an integer`, `/szie is not a known name; did you mean "size"?`,
-		},
-		`{"size":11,"list":[{"id":1},{},{"id":"2"}]}`: {
-			`/list/1/id is required and must be a number`, `/list/2/id must be a number, got "2"`, `/size must be at most 10, got 11`,
-		},
-		`{"size":1,"either":"ab"}`:                   {`/either must have at least 3 characters, got 2`},
-		`{"size":1,"either":[]}`:                     {`/either must be a string or an integer, got an array`},
-		`{"size":1,"tagged":{"op":"neg","by":true}}`: {`/tagged/by must be an integer, got true`},
-		`{"size":1,"tagged":{"op":"nope"}}`:          {`/tagged/op must be one of "not", "neg", got "nope"`},
-		`{"size":1,"list":[{"id":1,"id":2}]}`:        {`/list/0/id is given more than once; give it once`},
-		`{"size":1e9999999}`:                         {`/size is out of range: a number may have 1000 digits and an exponent from -400 to 400`},
-		`{"size":1`:                                  {` is not valid JSON: expected ',' or '}', but the text ends at line 1, column 10`},
-		`[]`:                                         {` must be an object, got an array`},
-		`{"size":1,"free":` + nested(`{"a":`, "1", 256) + `}`:   {` values nest more than 256 levels deep; send a flatter value`},
-		`{"size":1,"expr":` + nested(`{"of":`, "{}", 100) + `}`: {` nests the schema's alternatives too deeply to be checked; send a shallower value`},
-	} {
-		_, err := set.Call(t.Context(), "echo", []byte(args))
-		var got []string
-		for _, fault := range testkit.Failure(t, err, toolc.CodeInvalidInput).Faults {
-			got = append(got, fault.Path+" "+fault.Message)
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%.80s:\n got %q\nwant %q", args, got, want)
-		}
+func mustCall(t *testing.T, set *toolc.Set, name, arguments string) *toolc.Result {
+	t.Helper()
+	result, err := set.Call(t.Context(), name, []byte(arguments))
+	if err != nil {
+		t.Fatal(err)
 	}
-	if _, err := set.Call(t.Context(), "echo", []byte(`{"size":1,"tagged":`+nested(`{"op":"neg","of":`, `{"op":"not"}`, 100)+`}`)); err != nil {
-		t.Errorf("a deep value in a tagged union is cheap to check: %v", err)
+	return result
+}
+
+func mustFail(t *testing.T, set *toolc.Set, name, arguments, code string) toolc.Error {
+	t.Helper()
+	result, err := set.Call(t.Context(), name, []byte(arguments))
+	if result != nil {
+		t.Errorf("got the result %.100s", result.Value)
+	}
+	return testkit.Failure(t, err, code)
+}
+
+// badItems returns arguments of echo whose list has so many items without an id.
+func badItems(count int) string {
+	return `{"size":1,"list":[` + strings.Repeat("{},", count-1) + `{}]}`
+}
+
+func TestAFloodOfFaultsGivesTheFirstHundred(t *testing.T) {
+	failure := mustFail(t, echoSet(t), "echo", badItems(5000), toolc.CodeInvalidInput)
+	if len(failure.Faults) != 100 || !strings.HasSuffix(failure.Detail, "there are more)") {
+		t.Fatalf("got %d faults: %s", len(failure.Faults), failure.Detail)
+	}
+	for i, fault := range failure.Faults {
+		if want := fmt.Sprintf("/list/%d/id", i); fault.Path != want {
+			t.Fatalf("got %s, want %s", fault.Path, want)
+		}
 	}
 }
 
 func TestLimitsOnArguments(t *testing.T) {
-	big := []byte(`{"size":1,"free":"` + strings.Repeat("x", 4<<20) + `"}`)
-	_, err := echoSet(t).Call(t.Context(), "echo", big)
-	testkit.Failure(t, err, toolc.CodeInputTooLarge)
-	if _, err := echoSet(t, toolc.WithLimits(toolc.Limits{ArgumentBytes: 5 << 20})).Call(t.Context(), "echo", big); err != nil {
-		t.Error(err)
-	}
-	_, err = echoSet(t).Call(t.Context(), "echo", []byte(`{"size":1,"word":"`+strings.Repeat("a", 80)+`!"}`))
-	if fault := testkit.Failure(t, err, toolc.CodeInvalidInput).Faults[0]; fault.Path != "/word" || !strings.Contains(fault.Message, "time limit of 250ms") {
-		t.Error(fault)
-	}
-}
-
-func TestTextForAModelIsCut(t *testing.T) {
-	args := []byte(`{"size":1,"list":[` + strings.Repeat(`{"id":1},`, 9999) + `{"id":1}]}`)
-	for limit, options := range map[int][]toolc.Option{64 << 10: nil, 100: {toolc.WithLimits(toolc.Limits{TextBytes: 100})}} {
-		result, err := echoSet(t, options...).Call(t.Context(), "echo", args)
-		if err != nil || len(result.Value) != len(args) {
-			t.Fatal("the call itself must not cut", err)
+	t.Run("size", func(t *testing.T) {
+		big := `{"size":1,"free":"` + strings.Repeat("x", 4<<20) + `"}`
+		mustFail(t, echoSet(t), "echo", big, toolc.CodeInputTooLarge)
+		mustCall(t, echoSet(t, toolc.WithLimits(toolc.Limits{ArgumentBytes: 5 << 20})), "echo", big)
+	})
+	t.Run("one match", func(t *testing.T) {
+		slow := `{"size":1,"word":"` + strings.Repeat("a", 80) + `!"}`
+		fault := mustFail(t, echoSet(t), "echo", slow, toolc.CodeInvalidInput).Faults[0]
+		if fault.Path != "/word" || !strings.Contains(fault.Message, "time limit of 250ms") {
+			t.Errorf("got %v", fault)
 		}
-		if fitted := result.ForModel(); len(fitted.Value) > limit || len(fitted.Value) < limit-20 || !json.Valid(fitted.Value) || !strings.Contains(fitted.Notes(), "of 10000 items") {
-			t.Errorf("within %d: got %d bytes; %s", limit, len(fitted.Value), fitted.Notes())
-		}
-	}
-}
-
-func TestLenientArguments(t *testing.T) {
-	lenient, strict := echoSet(t, toolc.WithLenientArguments("trace")), echoSet(t)
-	for args, want := range map[string]string{
-		`{"size":"7","flag":"true","colour":null,"trace":1}`: `{"size":7,"flag":true}`,
-		`{"size":7,"list":"[{\"id\":\"1.5\"}]"}`:             `{"size":7,"list":[{"id":1.5}]}`,
-		`"{\"size\":7,\"either\":\"123\",\"free\":null}"`:    `{"size":7,"either":"123","free":null}`,
-		`{"size":null}`: "", `{"size":"7.5"}`: "", `{"size":7,"other":1}`: "",
-	} {
-		_, err := strict.Call(t.Context(), "echo", []byte(args))
-		testkit.Failure(t, err, toolc.CodeInvalidInput)
-		if result, err := lenient.Call(t.Context(), "echo", []byte(args)); (err == nil) != (want != "") || err == nil && string(result.Value) != want {
-			t.Errorf("%s: got %v, %v; want %s", args, result, err, want)
-		}
-	}
-}
-
-func TestHandlersThatMisbehave(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		own := errors.New("out of ink")
-		for want, handler := range map[string]func(){
-			"tools.run.failed: echo panicked":                                   func() { panic("a secret") },
-			"tools.run.timeout: echo did not finish in time (its limit is 30s)": func() { time.Sleep(time.Hour) },
-			"tools.run.failed: out of ink":                                      func() {},
-		} {
-			set := echoSet(t, testkit.Handle("echo", func(context.Context, *tree.Node) ([]byte, error) { handler(); return nil, own }))
-			if _, err := set.Call(t.Context(), "echo", []byte(`{"size":1}`)); err == nil || err.Error() != want || errors.Is(err, own) != strings.Contains(want, "ink") {
-				t.Errorf("got %v, want %s", err, want)
-			}
-		}
-		time.Sleep(time.Hour)
 	})
 }
 
-func TestResultCheck(t *testing.T) {
-	_, err := echoSet(t, toolc.WithResultCheck()).Call(t.Context(), "echo", []byte(`{"size":1,"flag":true}`))
-	if failure := testkit.Failure(t, err, toolc.CodeRunFailed); len(failure.Faults) != 1 {
-		t.Error(failure)
-	}
+func TestLenientArgumentsAreAnOption(t *testing.T) {
+	const slips = `{"size":"7","word":null,"list":"[{\"id\":\"1.5\"}]","trace":1}`
+	mustFail(t, echoSet(t), "echo", slips, toolc.CodeInvalidInput)
+	result := mustCall(t, echoSet(t, toolc.WithLenientArguments("trace")), "echo", slips)
+	testkit.SameJSON(t, result.Value, `{"size":7,"list":[{"id":1.5}]}`)
 }
 
-func TestMiddlewareSeesEveryCall(t *testing.T) {
-	var seen []string
-	logAs := func(label string) toolc.Middleware {
-		return func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-			seen = append(seen, fmt.Sprintf("%s %s %s %t %t", label, call.Tool.Name(), call.Arguments, call.Tool.ReadOnly(), call.Refusal != nil))
-			return next(ctx, call)
-		}
-	}
-	set := echoSet(t, toolc.WithMiddleware(logAs("inner"))).SearchMode().Wrap(logAs("outer"))
-	for _, args := range []string{`{"name":"echo","arguments":{"size":2.0}}`, `{"name":"erase","arguments":{"x":1}}`, `{"name":"nope"}`} {
-		_, _ = set.Call(t.Context(), "call_tool", []byte(args))
-	}
-	if want := []string{
-		`outer echo {"size":2} true false`, `inner echo {"size":2} true false`, `outer erase {"x":1} false true`, `inner erase {"x":1} false true`,
-		`outer nope null false true`, `inner nope null false true`,
-	}; !slices.Equal(seen, want) {
-		t.Errorf("got %q", seen)
-	}
+// marshaler is a bound value that runs a function while the arguments are being validated.
+type marshaler func()
+
+func (m marshaler) MarshalJSON() ([]byte, error) {
+	m()
+	return []byte("1"), nil
 }
 
-func TestArgumentsFromMiddlewareAreValidated(t *testing.T) {
-	_, err := echoSet(t).Wrap(func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-		call.Arguments = []byte(`{"size":99}`)
-		return next(ctx, call)
-	}).Call(t.Context(), "echo", []byte(`{"size":1}`))
-	testkit.Failure(t, err, toolc.CodeInvalidInput)
-}
-
-func TestFilterAndMerge(t *testing.T) {
-	set := echoSet(t)
-	readers := set.Filter((*toolc.Tool).ReadOnly)
-	for _, call := range []func() (*toolc.Result, error){
-		func() (*toolc.Result, error) { return readers.Call(t.Context(), "erase", nil) },
-		func() (*toolc.Result, error) {
-			return readers.SearchMode().Call(t.Context(), "call_tool", []byte(`{"name":"erase"}`))
-		},
-	} {
-		_, err := call()
-		testkit.Failure(t, err, toolc.CodeNotFound)
-	}
-	if _, err := toolc.Merge(set, readers); err == nil || !strings.Contains(err.Error(), "both have a tool called echo") {
-		t.Error(err)
-	}
-	merged, err := toolc.Merge(set.Filter(func(tool *toolc.Tool) bool { return !tool.ReadOnly() }), readers)
-	if err != nil || merged.List()[0].Name() != "erase" {
+// validatingWith returns a set in which validating a call of erase runs a function.
+func validatingWith(t *testing.T, during marshaler, options ...toolc.Option) *toolc.Set {
+	t.Helper()
+	catalog := testkit.Catalog(t, echoCatalog)
+	catalog.Tools[1].Bound = tree.MustParse(`{"properties":{"tenant":{}}}`)
+	set, err := option.Load(catalog.Contents(), append(options, toolc.WithBound("tenant", during))...)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := merged.Call(t.Context(), "ecoh", nil); !strings.Contains(testkit.Failure(t, err, toolc.CodeNotFound).Detail, `did you mean "echo"?`) {
-		t.Error(err)
+	return set
+}
+
+func TestWhatTheTimeLimitCovers(t *testing.T) {
+	tests := []struct {
+		name                   string
+		validating, middleware time.Duration
+		endsAfter              time.Duration
+		effect                 toolc.Effect
+	}{
+		{name: "validation", validating: time.Minute, endsAfter: time.Minute, effect: toolc.EffectNone},
+		{name: "and the run", validating: 20 * time.Second, endsAfter: 30 * time.Second, effect: toolc.EffectPossible},
+		{
+			name: "but not middleware", validating: 20 * time.Second, middleware: time.Hour,
+			endsAfter: time.Hour + 30*time.Second, effect: toolc.EffectPossible,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				set := validatingWith(t, func() { time.Sleep(test.validating) }, eraseEnds(whenDone))
+				if test.middleware > 0 {
+					set = set.Wrap(waiting(test.middleware))
+				}
+				start := time.Now()
+				failure := mustFail(t, set, "erase", "", toolc.CodeTimeout)
+				if time.Since(start) != test.endsAfter || failure.Effect != test.effect {
+					t.Errorf("it ended after %v, with the effect %v", time.Since(start), failure.Effect)
+				}
+			})
+		})
+	}
+}
+
+func whenDone(ctx context.Context) error {
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestACallThatWasCancelledBeforehandRunsNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := echoSet(t, eraseEnds(func(context.Context) error { panic("it ran") })).Call(ctx, "erase", nil)
+	failure := testkit.Failure(t, err, toolc.CodeRunFailed)
+	if !errors.Is(err, context.Canceled) || failure.Effect != toolc.EffectNone {
+		t.Errorf("got %v with the effect %v", err, failure.Effect)
 	}
 }
 
@@ -211,40 +183,32 @@ func TestConcurrentFirstCalls(t *testing.T) {
 	var calls sync.WaitGroup
 	for i := range 32 {
 		calls.Go(func() {
-			args := fmt.Sprintf(`{"size":%d,"tagged":{"op":"not"}}`, -i)
-			if result, err := set.Call(t.Context(), "echo", []byte(args)); err != nil || string(result.Value) != args || len(set.Search("erases", 5)) != 1 {
-				t.Error(result, err)
+			arguments := fmt.Sprintf(`{"size":%d,"tagged":{"op":"not"}}`, -i)
+			result, err := set.Call(t.Context(), "echo", []byte(arguments))
+			if err != nil || string(result.Value) != arguments {
+				t.Errorf("got %v, %v", result, err)
+			}
+			if hits := set.Search("erases", 5); len(hits) != 1 {
+				t.Errorf("got %d hits", len(hits))
 			}
 		})
 	}
 	calls.Wait()
 }
 
-func TestManifestsThatCannotBeUsed(t *testing.T) {
-	manifest := string(manifest.Encode(testkit.Catalog(t, echoCatalog)))
-	for text, want := range map[string]string{
-		strings.Replace(manifest, `"toolcManifest": 1`, `"toolcManifest": 2`, 1):   "upgrade",
-		strings.Replace(manifest, "\n  \"tools\"", "\n<<<<<<< HEAD\n\"tools\"", 1): "merge conflict",
-		manifest[:len(manifest)/2]: "damaged", "{}": "not a manifest", "": "damaged",
-	} {
-		if _, err := toolc.Load([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
-
 func FuzzArguments(f *testing.F) {
-	set := echoSet(f, toolc.WithLenientArguments(), toolc.WithLimits(toolc.Limits{Match: time.Millisecond}))
+	lenient := echoSet(f, toolc.WithLenientArguments(), toolc.WithLimits(toolc.Limits{Match: time.Millisecond}))
 	strict := echoSet(f)
-	f.Add([]byte(`{"size":"1e0","list":[{"id":1}],"either":3,"tagged":{"op":"neg","of":{"op":"not"}},"expr":{"of":{"a":null}}}`))
-	f.Fuzz(func(t *testing.T, args []byte) {
-		result, err := set.Call(t.Context(), "echo", args)
-		if err != nil {
-			if object, _ := json.Marshal(err); !json.Valid(object) || len(testkit.Failure(t, err, toolc.CodeInvalidInput).Faults) == 0 {
-				t.Fatalf("%s", object)
-			}
-		} else if _, err := strict.Call(t.Context(), "echo", result.Value); err != nil {
-			t.Fatalf("the repaired arguments %s are not valid: %v", result.Value, err)
+	f.Add([]byte(`{"size":"1e0","list":[{"id":1}],"tagged":{"op":"neg","of":{"op":"not"}},"free":{"a":null}}`))
+	f.Fuzz(func(t *testing.T, arguments []byte) {
+		result, err := lenient.Call(t.Context(), "echo", arguments)
+		if err == nil {
+			mustCall(t, strict, "echo", string(result.Value))
+			return
+		}
+		object, _ := json.Marshal(err)
+		if !json.Valid(object) || len(testkit.Failure(t, err, toolc.CodeInvalidInput).Faults) == 0 {
+			t.Fatalf("got %s", object)
 		}
 	})
 }

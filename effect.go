@@ -31,6 +31,14 @@ func (e Effect) String() string {
 	}
 }
 
+// level returns the effect as a call records it. A number that is none of the constants counts as possible.
+func (e Effect) level() effect.Level {
+	if e < EffectNone || e > EffectDone {
+		return effect.Possible
+	}
+	return effect.Level(e)
+}
+
 // parseEffect takes a word that it does not know for the cautious one.
 func parseEffect(word string) Effect {
 	switch word {

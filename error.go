@@ -79,7 +79,13 @@ func (e *Error) Error() string {
 }
 
 // Unwrap returns the cause, such as the handler's own error or the context's.
-func (e *Error) Unwrap() error { return e.cause }
+func (e *Error) Unwrap() error {
+	// A handler may return a nil *Error as its error, which errors.Is then unwraps.
+	if e == nil {
+		return nil
+	}
+	return e.cause
+}
 
 func (e *Error) code() string { return cmp.Or(e.Code, CodeRunFailed) }
 
@@ -130,15 +136,13 @@ func (e *Error) UnmarshalJSON(data []byte) error {
 // seconds rounds up, so that nobody who waits that long comes back too early.
 func seconds(d time.Duration) int64 { return int64(math.Ceil(d.Seconds())) }
 
-// asError gives any failure the form of an *Error. One that has that form is returned as it is.
-func asError(err error) *Error {
-	if own, ok := errors.AsType[*Error](err); ok && own != nil {
-		return own
-	}
+// newError gives the form of an *Error to a failure that does not have it.
+func newError(err error, effect Effect) *Error {
 	if found, ok := errors.AsType[*problem.Error](err); ok {
 		return &Error{
 			Code:           found.Code,
-			Detail:         found.Detail,
+			Detail:         found.Detail + effect.warning(),
+			Effect:         effect,
 			Faults:         validate.Public[Fault](found.Faults),
 			UpstreamStatus: found.UpstreamStatus,
 			RetryAfter:     found.RetryAfter,
@@ -147,7 +151,7 @@ func asError(err error) *Error {
 		}
 	}
 	// Sprint survives a nil pointer inside the interface, which Error might not.
-	foreign := &Error{Code: CodeRunFailed, Detail: fmt.Sprint(err), cause: err}
+	foreign := &Error{Code: CodeRunFailed, Detail: fmt.Sprint(err), Effect: effect, cause: err}
 	if errors.Is(err, context.DeadlineExceeded) {
 		foreign.Code = CodeTimeout
 	}
@@ -163,9 +167,7 @@ func (e *Error) withEffect(effect Effect) *Error {
 	changed := *e
 	changed.Code = e.code()
 	changed.Effect = effect
-	if e.cause == nil && !e.ownWords {
-		changed.cause = e
-	}
+	changed.cause = e
 	if e.ownWords {
 		changed.Detail = strings.TrimSuffix(e.Detail, e.Effect.warning()) + effect.warning()
 	}

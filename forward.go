@@ -27,7 +27,7 @@ func (f forwarder) Prepare(_ context.Context, args admit.Arguments) (execute.Run
 	name := args.Object.Get("name").Str()
 	arguments := args.Payload
 	if arguments == nil {
-		// They were left out, or were a string of JSON that lenient mode has read.
+		// They were left out, which this spells as null.
 		arguments = args.Object.Get("arguments").JSON()
 	}
 	return func(ctx context.Context, call execute.Call) (execute.Outcome, error) {

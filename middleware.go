@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 // A Call is a call on its way through middleware.
@@ -21,6 +23,9 @@ type Call struct {
 
 // Middleware wraps every call on every route. It runs the call by calling next,
 // or does not. If it panics, the call fails and the program goes on.
+//
+// If it fails while next is still running, the error has [EffectPossible]. One
+// that fails and only later calls next must set that effect in its error itself.
 type Middleware func(ctx context.Context, call Call, next Next) (*Result, error)
 
 // Next runs the rest of a call.
@@ -30,6 +35,16 @@ type Next func(ctx context.Context, call Call) (*Result, error)
 type layer struct {
 	guard      func(context.Context, *Tool) (done func(), err error)
 	middleware Middleware
+}
+
+// wrap calls the layer's middleware, and gives either a value or an error whatever that does.
+func (l *layer) wrap(ctx context.Context, call Call, next Next) (result *Result, err error) {
+	defer recoverPanic("a middleware", &err)
+	result, err = l.middleware(ctx, call, next)
+	if err == nil && (result == nil || len(result.Value) == 0) {
+		return nil, problem.Errorf(problem.RunFailed, "a middleware returned neither a value nor an error")
+	}
+	return result, err
 }
 
 func middlewareLayers(middleware []Middleware) []*layer {

@@ -37,7 +37,8 @@ func (s *Set) SearchMode() *Set {
 			m.forwardTo(s)
 		}
 	}
-	return newSet(members, nil)
+	// A model often calls a tool of s by its own name, which the middleware of s sees as it does any unknown one.
+	return newSet(members, s.layers)
 }
 
 // searchSettings returns settings under which search mode refuses nothing that

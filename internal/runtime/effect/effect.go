@@ -24,8 +24,6 @@ const (
 // concurrent use, because middleware may run a tool in a goroutine of its own.
 type Record struct {
 	level atomic.Uint32
-	// running counts the runs that have begun and not yet said what they did.
-	running atomic.Int32
 }
 
 // Raise records that the call has had at least this effect.
@@ -38,20 +36,8 @@ func (r *Record) Raise(level Level) {
 	}
 }
 
-// Begin records that a write is under way, which counts as Possible until End.
-func (r *Record) Begin() { r.running.Add(1) }
-
-// End undoes one Begin. Raise the level first.
-func (r *Record) End() { r.running.Add(-1) }
-
 // Level returns the effect so far.
-func (r *Record) Level() Level {
-	least := None
-	if r.running.Load() > 0 {
-		least = Possible
-	}
-	return max(least, Level(r.level.Load()))
-}
+func (r *Record) Level() Level { return Level(r.level.Load()) }
 
 // StatedError is an error with which a handler says what effect it had.
 type StatedError struct {

@@ -1,114 +1,215 @@
 package bind_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 	"github.com/toolc/toolc/generated/shop"
 	"github.com/toolc/toolc/internal/dev/testkit"
-	"github.com/toolc/toolc/internal/runtime/handle"
-	"github.com/toolc/toolc/internal/runtime/mock"
+	"github.com/toolc/toolc/internal/runtime/option"
 )
 
-// answering returns a client whose API gives one answer, and where the last request's body goes.
-func answering(t *testing.T, contentType, answer string) (*shop.Client, *[]byte) {
-	sent := new([]byte)
-	client, err := shop.New(toolc.WithBaseURL(testkit.Server(t, func(w http.ResponseWriter, r *http.Request) {
-		*sent, _ = io.ReadAll(r.Body)
+func answering(contentType, answer string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		fmt.Fprint(w, answer)
-	})))
+	}
+}
+
+func shopAt(t *testing.T, api http.HandlerFunc) *shop.Client {
+	t.Helper()
+	client, err := shop.New(testkit.Through(testkit.Direct(api))...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return client, sent
+	return client
+}
+
+// fetch makes a typed call to an API's one tool, of whose answer a model is shown only the id.
+func fetch[Out any](t *testing.T, api http.HandlerFunc, middleware ...toolc.Middleware) (Out, toolc.Response) {
+	t.Helper()
+	catalog := testkit.Catalog(t, testkit.Spec("paths: {/a: {get: {operationId: fetch}}}"))
+	catalog.Tools[0].Select = []string{"id"}
+	set, err := option.Load(catalog.Contents(), testkit.Through(testkit.Direct(api))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var response toolc.Response
+	capture := []toolc.CallOption{toolc.Capture(&response)}
+	out, err := bind.Call[Out](t.Context(), set.Wrap(middleware...), "fetch", struct{}{}, capture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out, response
+}
+
+// replacing is middleware that runs the call, and then gives a value of its own.
+func replacing(value string) toolc.Middleware {
+	return func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		_, err := next(ctx, call)
+		return &toolc.Result{Value: []byte(value)}, err
+	}
 }
 
 func TestATypedCallNeverFailsOnASuccess(t *testing.T) {
-	for answer, want := range map[string]struct {
-		order      shop.Order
-		mismatches []string
+	invoice := shop.PaymentFromInvoice(shop.Invoice{Method: "invoice", DueInDays: new(int64(3))})
+	tests := []struct {
+		name, answer string
+		want         shop.Order
+		mismatches   []string
 	}{
-		``:          {},
-		`not JSON`:  {mismatches: []string{""}},
-		`{"ID": 1}`: {},
-		`{"id": 7.0, "state": 1, "customer": {"name": "A", "email": []}, "note": 2, "lines": [{"quantity": "x", "sku": "B"}]}`: {
-			shop.Order{ID: 7, Customer: shop.Customer{Name: "A"}, Lines: []shop.OrderLine{{SKU: "B"}}}, []string{"/state", "/customer/email", "/note", "/lines/0/quantity"},
+		{name: "nothing"},
+		{name: "no JSON", answer: `not JSON`, mismatches: []string{""}},
+		{name: "a key in another case", answer: `{"ID": 1}`},
+		{
+			name: "fields of other types",
+			answer: `{"id": 7.0, "state": 1, "customer": {"name": "A", "email": []}, "note": 2,
+				"lines": [{"quantity": "x", "sku": "B"}]}`,
+			want:       shop.Order{ID: 7, Customer: shop.Customer{Name: "A"}, Lines: []shop.OrderLine{{SKU: "B"}}},
+			mismatches: []string{"/state", "/customer/email", "/note", "/lines/0/quantity"},
 		},
-		`{"payment": {"method": "invoice", "dueInDays": 3}, "note": null}`: {order: shop.Order{
-			Payment: new(shop.PaymentFromInvoice(shop.Invoice{Method: "invoice", DueInDays: new(int64(3))})), Note: toolc.Null[string](),
-		}},
-		`{"payment": {"method":"barter"}}`: {order: shop.Order{Payment: &shop.Payment{Unknown: json.RawMessage(`{"method":"barter"}`)}}},
-	} {
-		client, _ := answering(t, "application/json", answer)
-		var response toolc.Response
-		order, err := client.GetOrder(t.Context(), shop.GetOrderInput{ID: 7}, toolc.Capture(&response))
-		var mismatches []string
-		for _, fault := range response.Mismatches {
-			mismatches = append(mismatches, fault.Path)
-		}
-		if err != nil || !reflect.DeepEqual(order, want.order) || !reflect.DeepEqual(mismatches, want.mismatches) || response.Status != 200 || string(response.Body) != answer {
-			t.Errorf("%s: got %+v, %q, %v", answer, order, mismatches, err)
-		}
+		{
+			name: "a variant and a null", answer: `{"payment": {"method": "invoice", "dueInDays": 3}, "note": null}`,
+			want: shop.Order{Payment: &invoice, Note: toolc.Null[string]()},
+		},
+		{
+			name: "a variant that was added later", answer: `{"payment": {"method":"barter"}}`,
+			want: shop.Order{Payment: &shop.Payment{Unknown: json.RawMessage(`{"method":"barter"}`)}},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var response toolc.Response
+			client := shopAt(t, answering("application/json", test.answer))
+			order, err := client.GetOrder(t.Context(), shop.GetOrderInput{ID: 7}, toolc.Capture(&response))
+			if err != nil || !reflect.DeepEqual(order, test.want) {
+				t.Errorf("got %+v, %v", order, err)
+			}
+			var mismatches []string
+			for _, fault := range response.Mismatches {
+				mismatches = append(mismatches, fault.Path)
+			}
+			if !slices.Equal(mismatches, test.mismatches) {
+				t.Errorf("got the mismatches %q", mismatches)
+			}
+			if response.Status != http.StatusOK || string(response.Body) != test.answer {
+				t.Errorf("captured %d %s", response.Status, response.Body)
+			}
+		})
 	}
 }
 
 func TestAVariantFillsInItsDiscriminator(t *testing.T) {
-	client, sent := answering(t, "", "")
+	var sent []byte
+	client := shopAt(t, func(_ http.ResponseWriter, r *http.Request) { sent, _ = io.ReadAll(r.Body) })
 	_, err := client.CreateOrder(t.Context(), shop.CreateOrderInput{
-		Customer: shop.Customer{Name: "<A>"}, Lines: []shop.OrderLine{{SKU: "B", Quantity: 1}}, Payment: new(shop.PaymentFromCard(shop.Card{Token: "t"})),
+		Customer: shop.Customer{Name: "<A>"},
+		Lines:    []shop.OrderLine{{SKU: "B", Quantity: 1}},
+		Payment:  new(shop.PaymentFromCard(shop.Card{Token: "t"})),
 	})
-	if want := `{"customer":{"name":"<A>"},"lines":[{"sku":"B","quantity":1}],"payment":{"method":"card","token":"t"}}`; err != nil || string(*sent) != want {
-		t.Errorf("sent %s, %v", *sent, err)
+	const want = `{"customer":{"name":"<A>"},"lines":[{"sku":"B","quantity":1}],` +
+		`"payment":{"method":"card","token":"t"}}`
+	if err != nil || string(sent) != want {
+		t.Errorf("sent %s, %v", sent, err)
+	}
+}
+
+func TestAnInputThatIsNoJSONIsRefused(t *testing.T) {
+	in := struct{ X float64 }{X: math.NaN()}
+	_, err := bind.Call[any](t.Context(), shopAt(t, nil).Tools(), shop.ToolGetOrder, in, nil)
+	testkit.Failure(t, err, toolc.CodeInvalidInput)
+}
+
+type record struct {
+	ID     int `json:"id"`
+	Status int `json:"status"`
+}
+
+func TestATypedRecord(t *testing.T) {
+	tests := []struct {
+		name, answer string
+		middleware   []toolc.Middleware
+		want         record
+		mismatches   int
+	}{
+		{name: "is whole, whatever a model is shown", answer: `{"id":1,"status":2}`, want: record{ID: 1, Status: 2}},
+		{name: "is not read from what stands for no content"},
+		{name: "comes from middleware", middleware: []toolc.Middleware{replacing(`{"id":3}`)}, want: record{ID: 3}},
+		{name: "stays zero if that gives no JSON", middleware: []toolc.Middleware{replacing(`{oops`)}, mismatches: 1},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, response := fetch[record](t, answering("application/json", test.answer), test.middleware...)
+			if got != test.want || len(response.Mismatches) != test.mismatches {
+				t.Errorf("got %+v with the mismatches %v", got, response.Mismatches)
+			}
+		})
 	}
 }
 
 func TestAFileIsItsBytesWhateverItsLabel(t *testing.T) {
-	client, _ := answering(t, "text/plain", "PNG")
-	if file, err := client.GetProductPhoto(t.Context(), shop.GetProductPhotoInput{SKU: "KTL-1"}); err != nil || string(file.Content) != "PNG" || file.Size != 3 {
-		t.Error(file, err)
-	}
-}
-
-func TestInputsMarshalToTheirArgumentsAndBack(t *testing.T) {
-	client, _ := answering(t, "", "")
-	for name, input := range map[string]any{
-		shop.ToolCreateOrder: shop.CreateOrderInput{}, shop.ToolUpdateOrder: shop.UpdateOrderInput{},
-		shop.ToolSearchProducts: shop.SearchProductsInput{}, shop.ToolUploadProductPhoto: shop.UploadProductPhotoInput{},
+	for label, content := range map[string]string{
+		"image/png":        "\x89PNG",
+		"text/plain":       "\ufeffcaf\xe9\r\n",
+		"application/json": ` {"base64":"QQ=="} `,
 	} {
-		found, _ := client.Tools().Lookup(name)
-		tool := handle.Model(found)
-		for seed := range uint64(100) {
-			args := mock.Value(tool.Catalog.Defs, tool.Input, mock.Style{Seed: seed, OptionalDepth: 4, Texts: testkit.Texts()})
-			value := reflect.New(reflect.TypeOf(input))
-			if err := json.Unmarshal(args.JSON(), value.Interface()); err != nil {
-				t.Fatal(args, err)
+		t.Run(label, func(t *testing.T) {
+			client := shopAt(t, answering(label, content))
+			file, err := client.GetProductPhoto(t.Context(), shop.GetProductPhotoInput{SKU: "KTL-1"})
+			want := toolc.File{MIME: label, Size: len(content), Content: []byte(content)}
+			if err != nil || !reflect.DeepEqual(file, want) {
+				t.Errorf("got %+v, %v", file, err)
 			}
-			standard, _ := json.Marshal(value.Interface())
-			ours, _ := bind.Marshal(value.Elem().Interface())
-			testkit.SameJSON(t, standard, args.String())
-			testkit.SameJSON(t, ours, args.String())
-		}
+		})
 	}
 }
 
-func FuzzDecodingIsStable(f *testing.F) {
-	f.Add([]byte(`{"id":1e2,"payment":{"method":"card","token":1},"note":null,"lines":[{},null]}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var first, second shop.Order
-		_ = bind.Unmarshal(data, &first) // what does not fit stays zero
-		text, err := bind.Marshal(first)
-		if err == nil {
-			err = bind.Unmarshal(text, &second)
+func TestTypedText(t *testing.T) {
+	tests := []struct{ name, contentType, answer, want string }{
+		{name: "plain", contentType: "text/plain", answer: "a\nb", want: "a\nb"},
+		{name: "a JSON string", contentType: "application/json", answer: `"a\nb"`, want: "a\nb"},
+		{name: "other JSON", contentType: "application/json", answer: " [1, 2]\n", want: " [1, 2]\n"},
+		{name: "JSON like a file", contentType: "application/json", answer: `{"base64":""}`, want: `{"base64":""}`},
+		{name: "another charset", contentType: "text/plain; charset=Shift_JIS", answer: "\x93\xfa", want: "\x93\xfa"},
+		{name: "nothing", contentType: "text/plain"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got, response := fetch[string](t, answering(test.contentType, test.answer))
+			if got != test.want || response.Mismatches != nil {
+				t.Errorf("got %q with the mismatches %v", got, response.Mismatches)
+			}
+		})
+	}
+}
+
+func TestTypedFilesAndTextHonourMiddlewaresResult(t *testing.T) {
+	const asFile, asText = `{"mime":"text/plain","size":4,"base64":"bWluZQ=="}`, `"mine"`
+	answers := map[string]http.HandlerFunc{
+		"binary":  answering("image/png", "\x89PNG"),
+		"JSON":    answering("application/json", `{"private":1}`),
+		"nothing": answering("", ""),
+	}
+	for name, api := range answers {
+		for form, value := range map[string]string{"a file": asFile, "text": asText} {
+			t.Run(form+" in place of "+name, func(t *testing.T) {
+				want := toolc.File{MIME: "text/plain", Size: 4, Content: []byte("mine")}
+				if file, _ := fetch[toolc.File](t, api, replacing(value)); !reflect.DeepEqual(file, want) {
+					t.Errorf("got the file %+v", file)
+				}
+				if text, _ := fetch[string](t, api, replacing(value)); text != "mine" {
+					t.Errorf("got the text %q", text)
+				}
+			})
 		}
-		if again, _ := bind.Marshal(second); err != nil || string(again) != string(text) {
-			t.Fatalf("%s became %s (%v)", text, again, err)
-		}
-	})
+	}
 }

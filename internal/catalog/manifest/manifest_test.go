@@ -90,6 +90,8 @@ func fullPlan() *model.HTTP {
 			Encoding:  model.EncodeMultipart,
 			Arg:       "body",
 			Always:    true,
+			Needs:     []string{"body"},
+			Echoes:    []model.Echo{{Slot: slot, InList: true}},
 			Fields:    []model.Field{field},
 			OnlyFiles: true,
 			Rules:     schema.Ref("Rule"),

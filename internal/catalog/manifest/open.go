@@ -32,7 +32,11 @@ func Open(manifest []byte) (*model.Contents, error) {
 
 	catalog := record.catalog()
 	catalog.Defs = schema.NewDefs(lazyLookup(sections["schemas"]))
-	decoder := toolDecoder{catalog: catalog, sample: lazyLookup(sections["samples"])}
+	decoder := toolDecoder{
+		catalog:   catalog,
+		sample:    lazyLookup(sections["samples"]),
+		isFormat1: string(sections[FormatKey]) == "1",
+	}
 	entries := make([]*model.Entry, len(tools))
 	for i, stored := range tools {
 		entries[i] = decoder.entry(stored.Key, stored.Value)
@@ -108,8 +112,9 @@ func lazyLookup(object []byte) func(key string) *tree.Node {
 
 // toolDecoder reads the members of the tools section.
 type toolDecoder struct {
-	catalog *model.Catalog
-	sample  func(key string) *tree.Node
+	catalog   *model.Catalog
+	sample    func(key string) *tree.Node
+	isFormat1 bool
 }
 
 func (d toolDecoder) entry(name string, stored []byte) *model.Entry {
@@ -137,6 +142,9 @@ func (d toolDecoder) decode(name string, stored []byte) (*model.Tool, error) {
 	tool := record.tool(name, d.catalog)
 	tool.Input = object.Get("input")
 	tool.Output = object.Get("output")
+	if d.isFormat1 {
+		mendEmptyDelete(tool)
+	}
 	if key := record.Sample; key != "" {
 		tool.Sample = sync.OnceValue(func() *tree.Node { return d.sample(key) })
 	}

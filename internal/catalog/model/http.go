@@ -116,12 +116,24 @@ type Body struct {
 	Arg string `json:"arg,omitempty"`
 	// Always makes a body of which nothing was given an empty object.
 	Always bool `json:"always,omitempty"`
+	// Needs lists the arguments that this body cannot do without, but a call
+	// can, because it may send no body or another form of it.
+	Needs []string `json:"needs,omitempty"`
+	// Echoes lists the parameters that the upstream ignores beside a body, and that are repeated in it.
+	Echoes []Echo `json:"echoes,omitempty"`
 	// Fields lists the properties that are renamed, are files, or have an encoding of their own.
 	Fields []Field `json:"fields,omitempty"`
 	// OnlyFiles is set for a multipart body whose every member, of any name, is a file.
 	OnlyFiles bool `json:"onlyFiles,omitempty"`
 	// Rules holds the constraints on a merged body that the flat arguments cannot state.
 	Rules *tree.Node `json:"rules,omitempty"`
+}
+
+// Echo is a parameter that is also a property of the body.
+type Echo struct {
+	Slot
+	// InList is set if the property is a list of what the parameter is.
+	InList bool `json:"inList,omitempty"`
 }
 
 // Field is a property of a body.

@@ -96,6 +96,8 @@ type field struct {
 	property string
 	typ      *goType
 	required bool
+	// role is the toolc tag that says when a required field of an Input is left out all the same, or "".
+	role string
 	// schema has the description.
 	schema *tree.Node
 }

@@ -22,11 +22,13 @@ func (t *typer) structType(flat *tree.Node, at site) *goType {
 func (t *typer) fillStruct(d *decl, flat *tree.Node, properties []tree.Member) {
 	required := schema.Required(flat)
 	params := d.paramNames()
+	body := d.bodyArguments(params)
 	for _, p := range properties {
 		if p.Value.IsFalse() {
 			continue
 		}
-		f := &field{property: p.Key, schema: p.Value, required: required.Has(p.Key)}
+		f := &field{property: p.Key, schema: p.Value, role: body.role(p.Key)}
+		f.required = required.Has(p.Key) || body.needs[p.Key]
 		at := d.property(p.Key)
 		if f.required {
 			f.typ = t.presentType(p.Value, at)

@@ -104,7 +104,7 @@ func (d *decl) writeStruct(g *jen.Group) {
 // needsCodec reports whether a struct has a field that encoding/json cannot be told about.
 func (d *decl) needsCodec() bool {
 	for _, f := range d.fields {
-		if !fitsJSONTag(f.property) {
+		if !fitsJSONTag(f.property) || f.role != "" {
 			return true
 		}
 	}
@@ -115,14 +115,21 @@ func (f *field) tags() map[string]string {
 	fits := fitsJSONTag(f.property)
 	switch {
 	case fits && f.required:
-		return map[string]string{"json": f.property}
+		return f.withRole(map[string]string{"json": f.property})
 	case fits:
-		return map[string]string{"json": f.property + ",omitzero"}
+		return f.withRole(map[string]string{"json": f.property + ",omitzero"})
 	case f.required:
 		return map[string]string{"json": "-", "toolc": "required:" + f.property}
 	default:
 		return map[string]string{"json": "-", "toolc": "optional:" + f.property}
 	}
+}
+
+func (f *field) withRole(tags map[string]string) map[string]string {
+	if f.role != "" {
+		tags["toolc"] = f.role
+	}
+	return tags
 }
 
 // fitsJSONTag reports whether a json tag can hold a property's name. It cannot hold "a,b", for example.

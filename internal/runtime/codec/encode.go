@@ -164,9 +164,11 @@ func (e *encoder) structure(v reflect.Value, depth int) {
 
 func (e *encoder) object(v reflect.Value, l *layout, depth int) {
 	e.out = append(e.out, '{')
+	hasBody, hasOther := anyIsSet(v, l.body), anyIsSet(v, l.instead)
 	for _, f := range l.fields {
 		value := v.Field(f.index)
-		if !f.optional || !value.IsZero() {
+		mayBeLeftOut := f.optional || f.inBody && !hasBody || f.usual && hasOther
+		if !mayBeLeftOut || !value.IsZero() {
 			e.member(f.name, value, depth)
 		}
 	}
@@ -174,6 +176,10 @@ func (e *encoder) object(v reflect.Value, l *layout, depth int) {
 		e.entries(v.Field(l.rest), l.indexByName, depth)
 	}
 	e.out = append(e.out, '}')
+}
+
+func anyIsSet(v reflect.Value, fields []int) bool {
+	return slices.ContainsFunc(fields, func(index int) bool { return !v.Field(index).IsZero() })
 }
 
 func (e *encoder) union(v reflect.Value, l *layout, depth int) {

@@ -7,6 +7,8 @@
 // encoding/json would use them. Beside json tags it reads these toolc tags:
 //
 //	required:NAME, optional:NAME   a property whose name no json tag can hold
+//	body                           one of a group of properties that is left out if all of them are zero
+//	usual, instead                 a usual property is left out if it is zero and one to use instead is not
 //	rest                           the map of the properties that have no field
 //	type:TYPES                     a union's variant for these JSON types
 //	case:KEY=VALUE&KEY=VALUE       a union's variant for objects with these values, URL-encoded
@@ -35,6 +37,8 @@ type layout struct {
 	// rest and unknown are the indices of the fields with those tags.
 	rest, unknown int
 	variants      []variant
+	// body and instead hold the indices of the fields with those tags.
+	body, instead []int
 	// foreign is set for a struct that toolc would not generate, which is left to encoding/json.
 	foreign bool
 }
@@ -43,6 +47,8 @@ type field struct {
 	index    int
 	name     string
 	optional bool
+	// inBody and usual are set by the tags body and usual.
+	inBody, usual bool
 }
 
 // variant is a field of a union. It is chosen either by a value's type, or by its discriminator.
@@ -91,12 +97,18 @@ func (l *layout) readTags(index int, f reflect.StructField) {
 		l.variants = append(l.variants, variantByValue(index, detail))
 	case "required", "optional":
 		l.add(field{index: index, name: detail, optional: role == "optional"})
+	case "body":
+		l.body = append(l.body, index)
+		l.readJSONTag(field{index: index, inBody: true}, f)
+	case "instead":
+		l.instead = append(l.instead, index)
+		l.readJSONTag(field{index: index}, f)
 	default:
-		l.readJSONTag(index, f)
+		l.readJSONTag(field{index: index, usual: role == "usual"}, f)
 	}
 }
 
-func (l *layout) readJSONTag(index int, f reflect.StructField) {
+func (l *layout) readJSONTag(property field, f reflect.StructField) {
 	name, option, _ := strings.Cut(f.Tag.Get("json"), ",")
 	isNamed := f.IsExported() && name != "" && name != "-"
 	optional := option == "omitzero"
@@ -104,7 +116,9 @@ func (l *layout) readJSONTag(index int, f reflect.StructField) {
 	if !isNamed || hasOtherOption {
 		l.foreign = true
 	}
-	l.add(field{index: index, name: name, optional: optional})
+	property.name = name
+	property.optional = optional
+	l.add(property)
 }
 
 func (l *layout) add(f field) {

@@ -29,7 +29,24 @@ func givenBody(plan *model.HTTP, args *tree.Node) *tree.Node {
 	if !given.Is(tree.Object) {
 		return given
 	}
-	return withDefaults(plan.Body.Fields, given)
+	return withDefaults(plan.Body.Fields, withEchoes(plan.Body.Echoes, given, args))
+}
+
+// withEchoes adds the parameters that a body repeats, unless it has a value of its own for them.
+func withEchoes(echoes []model.Echo, given, args *tree.Node) *tree.Node {
+	for _, echo := range echoes {
+		value := args.Get(echo.Arg)
+		own := given.Get(echo.WireName())
+		hasOwn := own.IsScalar() || len(own.List()) > 0
+		if value == nil || value.Is(tree.Null) || hasOwn {
+			continue
+		}
+		if echo.InList && !value.Is(tree.Array) {
+			value = tree.NewArray(value)
+		}
+		given = given.With(echo.WireName(), value)
+	}
+	return given
 }
 
 // withoutParams returns the arguments that are properties of the body, or nil if there are none.

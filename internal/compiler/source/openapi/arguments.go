@@ -25,6 +25,7 @@ func (r *reader) arguments(op *operation, declared []*parameter, b *body) {
 		names := assignArguments(append(wanted, bodyName(wanted)))
 		in.addParameters(parameters, names)
 		r.nestBody(in, b, names[len(parameters)])
+		b.plan.Echoes = r.echoes(op, b)
 	}
 	op.tool.Input = in.schema()
 }
@@ -76,17 +77,21 @@ func (r *reader) nestBody(in *input, b *body, name string) {
 	}
 	isObject := r.typesBesidesNull(s) == schema.Object
 	demandsMembers := len(flat.Get("required").List()) > 0 || flat.Has("minProperties", "oneOf", "anyOf")
-	required := false
+	optional := b.isOptional(in.plan.Method)
+	needed := false
 	switch {
-	case b.isOptional(in.plan.Method):
+	case !b.isExpected(in.plan.Method):
 	case isObject && !demandsMembers:
 		// The caller need not spell out an empty object.
-		b.plan.Always = true
+		b.plan.Always = !optional
 	default:
 		// If the spec is silent, only an object that demands members shows that a body is needed.
-		required = isObject || b.required != nil
+		needed = isObject || b.required != nil
+	}
+	if needed && optional {
+		b.plan.Needs = []string{name}
 	}
 	b.plan.Arg = name
 	in.plan.Body = b.plan
-	in.add(name, s, required)
+	in.add(name, s, needed && !optional)
 }

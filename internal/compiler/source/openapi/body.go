@@ -25,12 +25,18 @@ type body struct {
 
 // isOptional reports whether a call may send no body at all. By OpenAPI's
 // rules that is the default, but most authors just forget to say required.
-// So only a GET or HEAD is taken to have none unless the caller gives one.
+// So only a GET, HEAD or DELETE is taken to have none unless the caller gives one.
 func (b *body) isOptional(method string) bool {
 	if b.required != nil {
 		return !*b.required
 	}
-	return method == http.MethodGet || method == http.MethodHead
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodDelete
+}
+
+// isExpected reports whether the bindings have values, and not pointers, for
+// what the body requires. A DELETE that declares such members nearly always needs them.
+func (b *body) isExpected(method string) bool {
+	return !b.isOptional(method) || b.required == nil && method == http.MethodDelete
 }
 
 // hasFields reports whether each property of the body is written on its own.

@@ -85,6 +85,9 @@ func (in *input) mergeBody(b *body, flat *tree.Node, names []string) {
 	}
 	b.plan.Fields = merged.fields(b.plan.Fields)
 	b.plan.Always = !merged.optional
+	if merged.optional && b.isExpected(in.plan.Method) {
+		b.plan.Needs = merged.needed
+	}
 	in.plan.Body = b.plan
 
 	argumentsAreTheBody := !hasParameters && !merged.optional && len(b.plan.Fields) == 0

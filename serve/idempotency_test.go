@@ -248,3 +248,14 @@ func TestAKeyOutlivesItsAnswer(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHeadersKeyWinsOverTheBodys(t *testing.T) {
+	var runs counter
+	handler := registry(t, serve.Config{Authenticate: byName}, runs.handle("write", succeed))
+	const body = `{"idempotency_key":"in-the-body"}`
+	run(handler, "write", body, as("ada"), keyed("in-the-header")).wantStatus(t, 200)
+
+	run(handler, "write", "", as("ada"), keyed("in-the-header")).wantHeader(t, replayedHeader, "true")
+	run(handler, "write", body, as("ada")).wantHeader(t, replayedHeader, "")
+	runs.want(t, 2)
+}

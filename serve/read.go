@@ -11,6 +11,9 @@ import (
 // cachedBytes bounds the rendered documents that are kept.
 const cachedBytes = 64 << 20
 
+// allowedHeaders are those that another website may send. The contract's own client always sends the tracing ones.
+const allowedHeaders = "If-None-Match, traceparent, tracestate, X-OpenVibe-Request-Id"
+
 // Header values that are the same in every answer are made once.
 var (
 	noSniff       = []string{"nosniff"}
@@ -39,7 +42,7 @@ func (s *server) apiRoute(render renderer) route {
 			header["Access-Control-Expose-Headers"] = exposeETag
 		}
 		if s.public != nil && r.Method == http.MethodOptions {
-			header.Set("Access-Control-Allow-Headers", "If-None-Match")
+			header.Set("Access-Control-Allow-Headers", allowedHeaders)
 			w.WriteHeader(http.StatusNoContent)
 			return nil
 		}

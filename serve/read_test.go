@@ -126,7 +126,8 @@ func TestBaseAndCrossOriginReads(t *testing.T) {
 
 		preflight := ask(handler, http.MethodOptions, toolsPath, "")
 		preflight.wantStatus(t, http.StatusNoContent)
-		preflight.wantHeader(t, "Access-Control-Allow-Headers", "If-None-Match")
+		preflight.wantHeader(t, "Access-Control-Allow-Headers",
+			"If-None-Match, traceparent, tracestate, X-OpenVibe-Request-Id")
 		run(handler, "echo", "").wantHeader(t, "Access-Control-Allow-Origin", "")
 	})
 }

@@ -72,11 +72,9 @@ func (rr *requestReader) read(w http.ResponseWriter, r *http.Request, tool *mode
 		return nil, refused
 	}
 
-	keyInBody := envelope.Get("idempotency_key").Str()
-	request := &runRequest{input: input, idempotencyKey: cmp.Or(r.Header.Get("Idempotency-Key"), keyInBody)}
-	if keyInBody != "" && keyInBody != request.idempotencyKey {
-		return nil, refusal(problem.RunInvalid, "the Idempotency-Key header and idempotency_key differ; give one")
-	}
+	// The header wins, since a client's transport may set it over what the program wrote in the body.
+	key := cmp.Or(r.Header.Get("Idempotency-Key"), envelope.Get("idempotency_key").Str())
+	request := &runRequest{input: input, idempotencyKey: key}
 	if len(envelope.Get("files").List()) > 0 && tool.Listing.Files == nil {
 		return nil, refusal(problem.RunInvalid, "%s takes no files", tool.ID)
 	}

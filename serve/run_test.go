@@ -43,17 +43,16 @@ func TestRuns(t *testing.T) {
 func TestBodiesThatAreNoRunRequests(t *testing.T) {
 	handler := registry(t, serve.Config{})
 	const file = `{"media_id":"med_01ARZ3NDEKTSV4RRFFQ69G5FAV"}`
-	for name, c := range map[string]struct{ body, key, detail string }{
+	for name, c := range map[string]struct{ body, detail string }{
 		"cut off":                 {body: `{`, detail: "not JSON"},
 		"broken inside its input": {body: "{\"input\":{\n\n\"say\":}}", detail: "line 3"},
 		"an array as input":       {body: `{"input":[]}`, detail: "must be a run request"},
 		"two inputs":              {body: `{"input":{},"input":{}}`, detail: "repeats a field"},
 		"a short key":             {body: `{"idempotency_key":"short"}`, detail: "must be a run request"},
-		"two keys":                {body: `{"idempotency_key":"long-enough"}`, key: "another-one", detail: "differ"},
 		"files":                   {body: `{"files":[` + file + `]}`, detail: "takes no files"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := run(handler, "echo", c.body, keyed(c.key))
+			got := run(handler, "echo", c.body)
 			got.wantRefusal(t, http.StatusBadRequest, "tools.run.invalid")
 			if detail := got.json.Get("detail").Str(); !strings.Contains(detail, c.detail) {
 				t.Errorf("got %q, want %q in it", detail, c.detail)

@@ -1,7 +1,8 @@
 // Package mcpserve offers a [toolc.Set] over the Model Context Protocol, on the official Go SDK.
 //
 // Bad arguments and upstream failures are results with isError, which a model
-// can act on. A result is cut to fit a model, and its notes are a second text block.
+// can act on. A result is cut to fit a model, a file is a block of its own
+// kind, and the notes are the last block.
 package mcpserve
 
 import (
@@ -9,6 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -16,9 +19,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/catalog/provider"
-	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/runtime/handle"
-	"github.com/toolc/toolc/internal/runtime/shape"
 	"github.com/toolc/toolc/internal/runtime/version"
 )
 
@@ -30,7 +31,8 @@ const largestRequest = 64 << 20
 func Add(server *mcp.Server, set *toolc.Set) {
 	for _, tool := range set.List() {
 		call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return render(set.Call(ctx, tool.Name(), request.Params.Arguments)), nil
+			result, err := set.Call(ctx, tool.Name(), request.Params.Arguments)
+			return newRenderer(handle.Model(tool), request).render(result, err), nil
 		}
 		server.AddTool(definitionOf(handle.Model(tool)), call)
 	}
@@ -78,9 +80,12 @@ func newServer(set *toolc.Set) *mcp.Server {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			switch request := request.(type) {
 			case *mcp.CallToolRequest:
-				return call(ctx, set, request.Params)
+				return call(ctx, set, request)
 			case *mcp.ListToolsRequest:
 				return tools.answer(ctx, method, request, next)
+			}
+			if isUndeclared(method) {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has only tools"}
 			}
 			return next(ctx, method, request)
 		}
@@ -88,7 +93,15 @@ func newServer(set *toolc.Set) *mcp.Server {
 	return server
 }
 
-func call(ctx context.Context, set *toolc.Set, params *mcp.CallToolParamsRaw) (mcp.Result, error) {
+// isUndeclared reports whether a method belongs to a capability that the server
+// does not declare. The SDK would answer it with an empty list, as if there were such a thing.
+func isUndeclared(method string) bool {
+	capability, _, _ := strings.Cut(method, "/")
+	return slices.Contains([]string{"prompts", "resources", "completion", "logging"}, capability)
+}
+
+func call(ctx context.Context, set *toolc.Set, request *mcp.CallToolRequest) (mcp.Result, error) {
+	params := request.Params
 	delivered := deliveryOf(ctx)
 	ctx, stop := delivered.whileConnected(ctx)
 	defer stop()
@@ -97,25 +110,12 @@ func call(ctx context.Context, set *toolc.Set, params *mcp.CallToolParamsRaw) (m
 		arguments = params.Arguments
 	}
 	result, err := set.Call(ctx, params.Name, arguments)
-	if _, known := set.Lookup(params.Name); !known && err != nil {
+	if tool, known := set.Lookup(params.Name); known {
+		return newRenderer(handle.Model(tool), request).render(result, err), nil
+	}
+	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}
-	return render(result, err), nil
-}
-
-// render returns the outcome of a call as a model is to read it.
-func render(result *toolc.Result, err error) *mcp.CallToolResult {
-	if err != nil {
-		text := &mcp.TextContent{Text: string(shape.Failure(err))}
-		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{text}}
-	}
-	result = result.ForModel()
-	rendered := &mcp.CallToolResult{
-		Content:           []mcp.Content{&mcp.TextContent{Text: string(result.Value)}},
-		StructuredContent: json.RawMessage(schema.WrapValue(result.Value)),
-	}
-	if notes := result.Notes(); notes != "" {
-		rendered.Content = append(rendered.Content, &mcp.TextContent{Text: notes})
-	}
-	return rendered
+	// Middleware has answered for a name that is no tool.
+	return newRenderer(model.Placeholder(params.Name, &model.Catalog{}), request).render(result, nil), nil
 }

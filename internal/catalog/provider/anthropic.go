@@ -31,6 +31,8 @@ var anthropic = api{
 
 var anthropicStrict = strictMode{
 	requestLimit: &usage{tools: 20, optional: 24, unions: 16},
+	// A list of types beside an enum is reported to fail the whole request.
+	splitsEnums: true,
 
 	allowsKeyword: func(keyword string, value *tree.Node) bool {
 		switch keyword {

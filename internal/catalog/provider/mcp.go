@@ -17,11 +17,14 @@ func MCP(t *model.Tool) *tree.Node {
 	}
 	out.AddText("description", t.Description)
 	out.Add("inputSchema", t.InputSchema())
-	if !t.IsUpstream() && t.ResultSchema() != nil {
+	if DeclaresOutput(t) {
 		out.Add("outputSchema", t.WrappedOutputSchema())
 	}
 	return out.Add("annotations", mcpAnnotations(t))
 }
+
+// DeclaresOutput reports whether MCP lists the tool with an outputSchema.
+func DeclaresOutput(t *model.Tool) bool { return !t.IsUpstream() && t.ResultSchema() != nil }
 
 // mcpAnnotations leaves out the hints that mean nothing for a tool that only
 // reads, and openWorldHint where it has MCP's default.

@@ -16,6 +16,8 @@ type strictMode struct {
 	keepsRefs bool
 	// requiresEveryProperty is set if an optional property has to become one that may be null.
 	requiresEveryProperty bool
+	// splitsEnums is set if an enum may not stand beside a list of types.
+	splitsEnums bool
 	// allowsKeyword accepts the keywords that the mode has beyond those of every mode.
 	allowsKeyword func(keyword string, value *tree.Node) bool
 	// requestLimit is nil if the strict tools of one request are not limited together.
@@ -115,10 +117,34 @@ func (c *strictConverter) convert(s *tree.Node, level int) *tree.Node {
 	if types.Has(schema.Null) {
 		out = schema.OrNull(out)
 	}
+	if c.mode.splitsEnums && out.Has("enum") && out.Get("type").Is(tree.Array) {
+		out = enumForEachType(out)
+	}
 	if out.Has("anyOf") || out.Get("type").Is(tree.Array) {
 		c.used.unions++
 	}
 	return out
+}
+
+// enumForEachType writes an enum of several types, such as one that may be null, as an anyOf with a branch for each.
+func enumForEachType(s *tree.Node) *tree.Node {
+	branches := tree.NewArray()
+	for _, name := range s.Get("type").Strings() {
+		values := tree.NewArray()
+		for _, value := range s.Get("enum").List() {
+			if schema.TypeNamed(name).Has(schema.TypeOf(value)) {
+				values.Items = append(values.Items, value)
+			}
+		}
+		switch {
+		case len(values.Items) == 0:
+		case name == "null":
+			branches.Items = append(branches.Items, schema.OfType(name))
+		default:
+			branches.Items = append(branches.Items, schema.OfType(name).Add("enum", values))
+		}
+	}
+	return tree.NewObject().Add("description", s.Get("description")).Add("default", s.Get("default")).Add("anyOf", branches)
 }
 
 func (c *strictConverter) ref(s *tree.Node, level int) *tree.Node {

@@ -35,7 +35,7 @@ func (v *Validator) CheckUpTo(ctx context.Context, value *tree.Node, limit int) 
 		return nil, err
 	}
 	defer v.giveBack(checker)
-	*checker.watch = watch{ctx: ctx, limit: limit}
+	checker.watch.begin(ctx, limit)
 
 	defer func() {
 		switch stop := recover().(type) {

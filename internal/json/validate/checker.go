@@ -45,7 +45,9 @@ func (v *Validator) newChecker() (*checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	watch.install(compiled, map[*jsonschema.Schema]bool{})
+	all := map[*jsonschema.Schema]bool{}
+	watch.install(compiled, all)
+	watch.plain = v.plainAmong(all)
 	return &checker{compiled: compiled, watch: watch}, nil
 }
 

@@ -105,11 +105,16 @@ func stepsTo(e *jsonschema.ValidationError, name string) []string {
 
 // schemaOf returns the subschema that failed.
 func (x explainer) schemaOf(e *jsonschema.ValidationError) *tree.Node {
-	document, pointer, _ := strings.Cut(e.SchemaURL, "#")
+	return schemaAt(x.documents, e.SchemaURL)
+}
+
+// schemaAt returns the subschema at one of the library's locations, such as urn:toolc:schema#/properties/id.
+func schemaAt(documents map[string]*tree.Node, location string) *tree.Node {
+	document, pointer, _ := strings.Cut(location, "#")
 	if decoded, err := url.PathUnescape(pointer); err == nil {
 		pointer = decoded
 	}
-	return x.documents[document].At(tree.Steps(pointer)...)
+	return documents[document].At(tree.Steps(pointer)...)
 }
 
 // defsOf returns the definitions that the subschema which failed may refer to.

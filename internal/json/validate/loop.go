@@ -23,6 +23,9 @@ type loop struct {
 // check checks one child against one schema.
 func (l *loop) check(schema *jsonschema.Schema, step string, child any) {
 	l.watch.poll()
+	if l.watch.plain.surelyFits(schema, child) {
+		return
+	}
 	failedBefore := l.watch.failed
 	err := l.library.Validate(schema, child, []string{step})
 	if err == nil {

@@ -13,10 +13,11 @@ import (
 // Schemas and values share a few names and scalars, so that a good part of the values fit.
 var (
 	names   = []string{"a", "b", "xa", "2"}
-	scalars = []string{`1`, `2.5`, `"a"`, `"xyz"`, `null`}
+	scalars = []string{`1`, `2.5`, `"a"`, `"xyz"`, `null`, `true`, `1e0`, `1e-1`}
 	leaves  = []string{
 		`true`, `false`, `{}`, `{"type":"string"}`, `{"type":["integer","object","array"]}`, `{"enum":[1,"a"]}`,
 		`{"maxLength":1}`, `{"pattern":"^x"}`, `{"required":["a"]}`, `{"maxItems":2}`,
+		`{"type":["number","boolean"]}`, `{"type":"integer","minimum":2}`,
 	}
 	keywords = []string{
 		"properties", "properties", "patternProperties", "additionalProperties", "propertyNames", "dependentSchemas",

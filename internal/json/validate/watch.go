@@ -20,6 +20,16 @@ type watch struct {
 	limit int
 	// failed counts the items and members, at any depth, whose faults are being held.
 	failed int
+
+	// plain is the same for every check.
+	plain plainSchemas
+}
+
+// begin readies the watch for another check.
+func (w *watch) begin(ctx context.Context, limit int) {
+	w.ctx = ctx
+	w.limit = limit
+	w.failed = 0
 }
 
 // nestedFactor bounds the failures in lists of lists, each of which could
@@ -45,7 +55,7 @@ func (w *watch) poll() {
 	}
 }
 
-// install hooks the watch into a compiled schema and all that it leads to.
+// install hooks the watch into a compiled schema and all that it leads to, which it notes in seen.
 func (w *watch) install(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) {
 	if s == nil || seen[s] {
 		return

@@ -143,7 +143,7 @@ func (d toolDecoder) decode(name string, stored []byte) (*model.Tool, error) {
 	tool.Input = object.Get("input")
 	tool.Output = object.Get("output")
 	if d.isFormat1 {
-		mendEmptyDelete(tool)
+		mendDelete(tool)
 	}
 	if key := record.Sample; key != "" {
 		tool.Sample = sync.OnceValue(func() *tree.Node { return d.sample(key) })

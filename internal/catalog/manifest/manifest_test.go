@@ -84,7 +84,10 @@ func fullPlan() *model.HTTP {
 		Path:   "/orders",
 		Server: "https://orders.example",
 		Accept: "text/plain",
-		Params: []model.Param{{Slot: slot, In: model.InPath, AllowSlash: true, Default: tree.NewInt(1)}},
+		Params: []model.Param{{
+			Slot: slot, In: model.InPath, Default: tree.NewInt(1),
+			AllowSlash: true, Segments: "a/*", Rooted: true, Encoded: true, Quoted: true,
+		}},
 		Body: &model.Body{
 			Media:     "multipart/form-data",
 			Encoding:  model.EncodeMultipart,

@@ -91,6 +91,14 @@ type Param struct {
 	Slot
 	In         Location `json:"in"`
 	AllowSlash bool     `json:"allowSlash,omitempty"`
+	// Segments is the form that a value with slashes must have, such as "shelves/*/books/**", or "" for any.
+	Segments string `json:"segments,omitempty"`
+	// Rooted lets a value start with a slash, which then stands for the one before it in the path.
+	Rooted bool `json:"rooted,omitempty"`
+	// Encoded keeps the percent-encoding that a value already has.
+	Encoded bool `json:"encoded,omitempty"`
+	// Quoted is set for a value between apostrophes, as in People('{name}'), whose own are doubled.
+	Quoted bool `json:"quoted,omitempty"`
 	// Default is sent for a required parameter that the caller leaves out.
 	Default *tree.Node `json:"default,omitempty"`
 }

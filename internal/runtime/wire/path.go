@@ -21,7 +21,7 @@ func (b *builder) path(template string) string {
 			return escapeLiteralPath("{" + name + "}")
 		}
 		filledArgs = append(filledArgs, p.Arg)
-		return valueMark + b.pathValue(p)
+		return valueMark + b.pathValue(p, template)
 	})
 	if len(b.faults) == 0 {
 		b.checkSegments(marked, filledArgs)
@@ -37,6 +37,8 @@ func (b *builder) path(template string) string {
 // values make with each other or with the text beside them. args names the marked values in order.
 func (b *builder) checkSegments(marked string, args []string) {
 	seen := 0
+	// A last value that is empty has been allowed to be.
+	marked = strings.TrimSuffix(marked, "/"+valueMark)
 	for segment := range strings.SplitSeq(marked, "/") {
 		values := strings.Count(segment, valueMark)
 		seen += values
@@ -47,12 +49,35 @@ func (b *builder) checkSegments(marked string, args []string) {
 	}
 }
 
-func (b *builder) pathValue(p model.Param) string {
+func (b *builder) pathValue(p model.Param, template string) string {
 	value := b.value(p)
 	if value == nil || len(partsOf(value)) == 0 {
 		b.refuse(badSegment, p.Arg)
 		return ""
 	}
+	if isEmptyText(value) && mayBeEmpty(p, template) {
+		return ""
+	}
+	text := expand(p.Slot, value, func(s string) string { return escapeInPath(p, s) })
+	// The value is judged apart from the text, because a style may have put a prefix before it.
+	isBadValue := value.Is(tree.String) && isDotSegment(value.Text)
+	switch {
+	case isBadValue || isDotSegment(text):
+		b.refuse(badSegment, p.Arg)
+	case p.AllowSlash:
+		return b.segments(p, text, placeOf(p, template))
+	}
+	return text
+}
+
+func isEmptyText(value *tree.Node) bool { return value.Is(tree.String) && value.Text == "" }
+
+// mayBeEmpty reports whether the path still leads to the same operation without the value.
+func mayBeEmpty(p model.Param, template string) bool {
+	return p.Quoted || isEmptyText(p.Default) && placeOf(p, template).isLast
+}
+
+func escapeInPath(p model.Param, text string) string {
 	keep := ""
 	if p.AllowSlash {
 		keep = "/"
@@ -60,23 +85,23 @@ func (b *builder) pathValue(p model.Param) string {
 	if p.AllowReserved {
 		keep += reservedInSegment
 	}
-	text := expand(p.Slot, value, func(s string) string { return escape(s, keep) })
-	// The value is judged apart from the text, because a style may have put a prefix before it.
-	isBadValue := value.Is(tree.String) && isDotSegment(value.Text)
-	if isBadValue || hasDotSegment(text) {
-		b.refuse(badSegment, p.Arg)
+	if p.Quoted {
+		keep += "'"
+		text = doubleApostrophes(text, p.Encoded)
 	}
-	return text
+	if p.Encoded {
+		return escapeOnce(text, keep)
+	}
+	return escape(text, keep)
+}
+
+// doubleApostrophes keeps a value from ending the OData string that it stands in.
+func doubleApostrophes(text string, isEncoded bool) string {
+	if isEncoded {
+		text = strings.ReplaceAll(text, "%27", "'")
+	}
+	return strings.ReplaceAll(text, "'", "''")
 }
 
 // isDotSegment reports whether a server may drop the segment, or the one before it, and so run another operation.
 func isDotSegment(segment string) bool { return segment == "" || segment == "." || segment == ".." }
-
-func hasDotSegment(path string) bool {
-	for segment := range strings.SplitSeq(path, "/") {
-		if isDotSegment(segment) {
-			return true
-		}
-	}
-	return false
-}

@@ -52,7 +52,11 @@ func (b *builder) queryVariable(name string) string {
 	if !declared || b.value(p) == nil {
 		return ""
 	}
-	return expand(p.Slot, b.value(p), escapeQuery)
+	text := expand(p.Slot, b.value(p), escapeQuery)
+	if p.Quoted {
+		return doubleApostrophes(text, true)
+	}
+	return text
 }
 
 // wholeQuery writes the one value that OpenAPI 3.2 lets stand for a whole query string.

@@ -29,6 +29,8 @@ type operation struct {
 	// node is the operation's own object, and item is its path's.
 	node, item *tree.Node
 	tool       *draft.Tool
+	// isOverload is set for an operation under x-ms-paths.
+	isOverload bool
 }
 
 // route returns the operation as messages name it: "GET /pets".
@@ -36,14 +38,15 @@ func (op *operation) route() string { return prose.Line(op.method + " " + op.pat
 
 func isExtension(key string) bool { return strings.HasPrefix(key, "x-") }
 
-func (r *reader) outlinePaths() ([]*draft.Tool, error) {
-	paths, err := r.doc.Deref(r.root.Get("paths"))
+// outlinePaths outlines the operations under a key of the root, which is paths or x-ms-paths.
+func (r *reader) outlinePaths(key string) ([]*draft.Tool, error) {
+	paths, err := r.doc.Deref(r.root.Get(key))
 	if err != nil {
 		return nil, err
 	}
 	if paths != nil && !isObjectOrBlank(paths) {
 		return nil, diag.Errorf(r.doc.Place(paths),
-			"paths must be an object that maps each path to its operations, not %s", paths.Kind.Phrase())
+			"%s must be an object that maps each path to its operations, not %s", key, paths.Kind.Phrase())
 	}
 	var tools []*draft.Tool
 	for _, m := range paths.Entries() {
@@ -56,7 +59,11 @@ func (r *reader) outlinePaths() ([]*draft.Tool, error) {
 			r.doc.Diagnostics.Add(diag.LeftOut, d.Place, "every operation of %s: %s", m.Key, d.Message)
 			continue
 		}
-		tools = append(tools, r.outlinePath(m.Key, item)...)
+		shared := operation{path: m.Key, item: item, isOverload: key == overloadsKey}
+		if shared.isOverload {
+			shared.path = withoutLabels(m.Key)
+		}
+		tools = append(tools, r.outlinePath(shared)...)
 	}
 	return tools, nil
 }
@@ -73,11 +80,14 @@ func (r *reader) pathItem(source *tree.Node) (*tree.Node, error) {
 	return item, nil
 }
 
-func (r *reader) outlinePath(path string, item *tree.Node) []*draft.Tool {
+// outlinePath is given what the operations of one path share.
+func (r *reader) outlinePath(shared operation) []*draft.Tool {
+	item := shared.item
 	var tools []*draft.Tool
 	add := func(method string, holder *tree.Node, m tree.Member) {
-		op := &operation{method: method, path: path, item: item}
-		tools = append(tools, r.outline(op, m.Value, r.doc.KeyPlace(holder, m.Key)))
+		op := shared
+		op.method = method
+		tools = append(tools, r.outline(&op, m.Value, r.doc.KeyPlace(holder, m.Key)))
 	}
 	for _, m := range item.Entries() {
 		switch {
@@ -127,6 +137,7 @@ func (r *reader) outline(op *operation, source *tree.Node, place diag.Place) *dr
 	}
 	r.describe(op)
 	r.applyExtensions(op)
+	r.markConnection(op)
 	return op.tool
 }
 
@@ -154,12 +165,16 @@ func (r *reader) complete(op *operation) error {
 		return err
 	}
 	parameters := r.fitToPath(op, r.callersParameters(op, declared))
+	if op.isOverload {
+		parameters = r.withDefaultsOfKey(op.path, parameters)
+	}
 	body, err := r.requestBody(op, parameters)
 	if err != nil {
 		return err
 	}
 	r.arguments(op, parameters, body)
 	r.response(op)
+	plan.Accept = r.accept(declared, plan.Accept)
 	r.joinFamily(op)
 	return nil
 }

@@ -181,6 +181,12 @@ func (r *reader) readParameter(source *tree.Node, shared string) (*parameter, er
 	if err := r.readParameterStyle(p, &declared, media); err != nil {
 		return nil, err
 	}
+	switch p.In {
+	case model.InPath:
+		r.readSlashes(p)
+	case model.InQuery:
+		p.AllowReserved = p.AllowReserved || source.Get(skipEncoding).IsTrue()
+	}
 	return p, nil
 }
 
@@ -225,6 +231,14 @@ func withWordsOf(parameter, s *tree.Node) *tree.Node {
 		s = s.With("deprecated", tree.NewBool(true))
 	}
 	return s
+}
+
+// withDescription leaves a schema of true or false as it is.
+func withDescription(s *tree.Node, description string) *tree.Node {
+	if !s.Is(tree.Object) {
+		return s
+	}
+	return s.With("description", tree.NewString(description))
 }
 
 // usableDefault returns a schema's default if that can be sent, or nil.

@@ -83,11 +83,14 @@ func Read(doc *document.Document, name string, options Options) (*draft.Catalog,
 		Defs:     r.defs,
 		Families: map[string]string{},
 	}
-	tools, err := r.outlinePaths()
-	if err != nil {
-		return nil, err
+	outlined := &draft.Catalog{Model: r.catalog}
+	for _, key := range []string{"paths", overloadsKey} {
+		tools, err := r.outlinePaths(key)
+		if err != nil {
+			return nil, err
+		}
+		outlined.Tools = append(outlined.Tools, tools...)
 	}
-	outlined := &draft.Catalog{Model: r.catalog, Tools: tools}
 	outlined.Finish = func() {
 		outlined.DefNames = r.schemas.Names
 		r.catalog.Schemes = r.usedSchemes()

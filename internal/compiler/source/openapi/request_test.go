@@ -48,7 +48,7 @@ func TestParameters(t *testing.T) {
 		},
 		{
 			name: "a marked variable", path: "/{+Name}", parameters: `{name: name, in: path}`,
-			want: `[{arg: name, name: +Name, in: path}]`,
+			want: `[{arg: name, name: +Name, in: path, allowSlash: true}]`,
 		},
 		{
 			name: "no variable", path: "/", parameters: `{name: a, in: path}`,

@@ -30,7 +30,11 @@ func (a *app) convertCommand() *cobra.Command {
 			if strict {
 				format = a.strictForm(format)
 			}
-			return a.convert(command.Context(), flags.of(args[0]), format)
+			spec, err := flags.of(args[0])
+			if err != nil {
+				return err
+			}
+			return a.convert(command.Context(), spec, format)
 		},
 	}
 	flags.register(command)

@@ -28,13 +28,18 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff OLD NEW",
 		Short: "Show what changed for callers between two sources",
 		Long: "Diff prints the breaking, safe and reworded changes as Markdown, and those that break only Go code. " +
-			"It exits 1 if a call breaks, and 2 on any other failure.",
+			"It exits 1 if a call breaks, and 2 on any other failure.\n\n" +
+			"To give an overlay, a header or a certificate to one side only, write as in --overlay new=FILE.",
 		Example:     "  toolc diff generated/shop shop.openapi.yaml",
 		Args:        arguments(2, 2),
 		Annotations: map[string]string{answersOnly: "breaking"},
 		RunE: func(command *cobra.Command, args []string) error {
-			old, now := flags.of(directoryOfManifest(args[0])), flags.of(directoryOfManifest(args[1]))
-			report, err := a.compareSources(command.Context(), old, now)
+			sources := []string{directoryOfManifest(args[0]), directoryOfManifest(args[1])}
+			sides, err := flags.ofEach(sources, scopeOfDiff)
+			if err != nil {
+				return err
+			}
+			report, err := a.compareSources(command.Context(), sides[0], sides[1])
 			if err != nil {
 				return err
 			}
@@ -118,22 +123,10 @@ func (a *app) compileOver(ctx context.Context, before diffSide, now *config.Cata
 	if err != nil {
 		return diffSide{}, err
 	}
-	// Standard input could not be read a second time if the config did not fit.
-	if made.spec == nil || now.Source == "-" {
+	if made.spec == nil {
 		return a.compileSide(ctx, now, made.section)
 	}
-
-	curated := *made.spec
-	curated.Source = now.Source
-	curated.Hint = now.Hint
-	curated.MaxTokens = 0
-	after, err := a.compileSide(ctx, &curated, made.section.Moved())
-	if err == nil {
-		return after, nil
-	}
-	fmt.Fprintf(a.stderr, "%v\nwarning: the config does not fit %s, so it is compared without\n",
-		err, compile.SourceName(now.Source))
-	return a.compileSide(ctx, now, made.section)
+	return a.compileAsConfigured(ctx, withInputsOf(ctx, made.spec, now), made)
 }
 
 func goChanges(before, after diffSide) ([]diff.Change, error) {

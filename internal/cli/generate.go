@@ -106,7 +106,10 @@ func (f *generateFlags) projectOfConfig(command *cobra.Command) (*project, error
 }
 
 func (f *generateFlags) projectOfSource(command *cobra.Command, source string) (*project, error) {
-	spec := f.of(source)
+	spec, err := f.of(source)
+	if err != nil {
+		return nil, err
+	}
 	if spec.Out == "" || command.Flags().Changed("config") {
 		return nil, usagef("a SOURCE needs --out DIR, and no --config")
 	}

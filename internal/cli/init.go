@@ -8,10 +8,12 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -31,19 +33,25 @@ const (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags sourceFlags
+	command := &cobra.Command{
 		Use:   "init [SPEC]",
 		Short: "Write toolc.yaml and a go:generate line",
 		Long: "Init sets up the current directory for go generate. " +
 			"With no SPEC it also writes a starter catalog for tools of your own.",
 		Args: arguments(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return a.initOwnTools()
+			if len(args) > 0 {
+				return a.initSpec(command.Context(), &flags, args[0])
 			}
-			return a.initSpec(command.Context(), args[0])
+			if !flags.inputs.isEmpty() || flags.spec.Document.AllowRefs != nil {
+				return usagef("these flags go with a SPEC; name one, or leave them out")
+			}
+			return a.initOwnTools()
 		},
 	}
+	flags.registerInputs(command.Flags())
+	return command
 }
 
 // A starterFile is a file that init writes from a template.
@@ -53,6 +61,8 @@ type starterFile struct{ name, template string }
 type starterData struct {
 	// Source and Out are for toolc.yaml.
 	Source, Out string
+	// Inputs has its lines for overlays and for reaching the source.
+	Inputs []string
 	// Package is that of the Go file. Alone is set if the directory has no other.
 	Package string
 	Alone   bool
@@ -73,10 +83,10 @@ func (a *app) initOwnTools() error {
 	if err := checkAbsent(files); err != nil {
 		return err
 	}
-	return a.writeStarter(starterCatalog, files)
+	return a.writeStarter(&config.Catalog{Source: starterCatalog}, files)
 }
 
-func (a *app) initSpec(ctx context.Context, source string) error {
+func (a *app) initSpec(ctx context.Context, flags *sourceFlags, source string) error {
 	files := projectFiles()
 	if err := checkAbsent(files); err != nil {
 		return err
@@ -84,11 +94,15 @@ func (a *app) initSpec(ctx context.Context, source string) error {
 	if source == "-" {
 		return usagef("go generate cannot read stdin; save the spec to a file")
 	}
-	// A spec that cannot be read should fail now, before a config names it.
-	if _, err := a.compile(ctx, &config.Catalog{Source: source}, nil); err != nil {
+	spec, err := flags.of(source)
+	if err != nil {
 		return err
 	}
-	return a.writeStarter(source, files)
+	// A spec that cannot be read should fail now, before a config names it.
+	if _, err := a.compile(ctx, spec, nil); err != nil {
+		return err
+	}
+	return a.writeStarter(spec, files)
 }
 
 func checkAbsent(files []starterFile) error {
@@ -101,8 +115,9 @@ func checkAbsent(files []starterFile) error {
 	return nil
 }
 
-func (a *app) writeStarter(source string, files []starterFile) error {
-	data := starterData{Source: yamlPath(source), Out: "generated/" + folderFor(source)}
+func (a *app) writeStarter(spec *config.Catalog, files []starterFile) error {
+	data := starterData{Source: yamlPath(spec.Source), Out: "generated/" + folderFor(spec.Source)}
+	data.Inputs = inputLines(spec)
 	data.Package, data.Alone = packageHere()
 	var installed bool
 	data.Command, installed = invocation()
@@ -117,12 +132,63 @@ func (a *app) writeStarter(source string, files []starterFile) error {
 		}
 		fmt.Fprintln(a.stdout, "wrote", file.name)
 	}
+	for _, header := range headerNames(spec) {
+		fmt.Fprintf(a.stdout, "the value of %s is not stored; set %s to it\n", header, variableFor(header))
+	}
 	if installed {
 		fmt.Fprintln(a.stdout, "next: go generate ./... && go mod tidy")
 	} else {
 		fmt.Fprintln(a.stdout, "next: go get -tool "+commandPath+" && go generate ./...")
 	}
 	return nil
+}
+
+// inputLines returns the keys of toolc.yaml that stand for the flags of init.
+func inputLines(spec *config.Catalog) []string {
+	var lines []string
+	addList := func(key string, paths []string) {
+		if len(paths) > 0 {
+			lines = append(lines, key+":")
+		}
+		for _, path := range paths {
+			lines = append(lines, "  - "+yamlPath(path))
+		}
+	}
+	addPath := func(key, path string) {
+		if path != "" {
+			lines = append(lines, key+": "+yamlPath(path))
+		}
+	}
+	access := spec.Document.Access
+	addList("overlays", spec.Overlays)
+	addList("allowRefs", spec.Document.AllowRefs)
+	addPath("cacert", access.TLS.CACert)
+	addPath("cert", access.TLS.Cert)
+	addPath("key", access.TLS.Key)
+	if len(access.Headers) > 0 {
+		lines = append(lines, "specHeaders:")
+	}
+	for _, header := range headerNames(spec) {
+		lines = append(lines, fmt.Sprintf("  %q: %s", header, variableFor(header)))
+	}
+	return lines
+}
+
+// headerNames lists each of the headers for fetching a source once.
+func headerNames(spec *config.Catalog) []string {
+	var names []string
+	for _, header := range spec.Document.Access.Headers {
+		names = append(names, http.CanonicalHeaderKey(header.Name))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+var notInVariable = regexp.MustCompile(`\W`)
+
+// variableFor names the environment variable for a header: SPEC_X_API_KEY for X-Api-Key.
+func variableFor(header string) string {
+	return "SPEC_" + strings.ToUpper(notInVariable.ReplaceAllString(header, "_"))
 }
 
 // folderFor names a generated directory after its source, unless that name only tells the format.

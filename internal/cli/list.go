@@ -24,7 +24,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "Show each tool's method, side effects and estimated tokens",
 		Args:  arguments(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
-			result, err := a.compile(command.Context(), flags.of(args[0]), nil)
+			result, err := a.compileSource(command.Context(), &flags, args[0])
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/compiler/filter"
 	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/compiler/source/remote"
 	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/option"
 	"github.com/toolc/toolc/testbench"
@@ -53,10 +54,15 @@ func (a *app) open(ctx context.Context, flags *runFlags, sources []string) (*too
 		earlyHint, lateHint = lateHint, ""
 	}
 
+	specs, err := flags.ofEach(sources, scopeOfCatalogs)
+	if err != nil {
+		return nil, err
+	}
 	var loaders []loader
 	var names []string
-	for _, source := range sources {
-		next, err := a.loaderOf(ctx, flags, source, earlyHint)
+	for _, spec := range specs {
+		spec.Hint = earlyHint
+		next, err := a.loaderOf(ctx, flags, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -95,17 +101,24 @@ func needsNoCompiling(source string) bool {
 	return source == config.Builtin || err == nil && info.IsDir()
 }
 
-func (a *app) loaderOf(ctx context.Context, flags *runFlags, source, hint string) (loader, error) {
-	if source == config.Builtin {
+func (a *app) loaderOf(ctx context.Context, flags *runFlags, spec *config.Catalog) (loader, error) {
+	if spec.Source == config.Builtin {
 		return a.builtinLoader(flags)
 	}
-	spec := flags.of(source)
-	spec.Hint = hint
 	contents, err := a.contentsOf(ctx, spec)
 	if err != nil {
 		return loader{}, err
 	}
-	load := func(options ...toolc.Option) (*toolc.Set, error) { return option.Load(contents, options...) }
+	load := func(options ...toolc.Option) (*toolc.Set, error) {
+		if files := spec.Document.Access.TLS; files != (remote.TLS{}) {
+			client, err := files.Client()
+			if err != nil {
+				return nil, err
+			}
+			options = append(options, toolc.WithHTTPClient(client))
+		}
+		return option.Load(contents, options...)
+	}
 	return loader{name: contents.Catalog.Name, load: load}, nil
 }
 

@@ -44,8 +44,8 @@ type runFlags struct {
 
 const severalSourcesHelp = `
 
-With several sources, --base-url, --header and --auth must name their catalog, as in
---auth shop=apiKey=SHOP_KEY, so that one vendor's key never goes to another.`
+With several sources, --base-url, --header, --auth, --spec-header, --cert, --key and --overlay must
+name their catalog, as in --auth shop=apiKey=SHOP_KEY, so that one vendor's key never goes to another.`
 
 func (f *runFlags) register(command *cobra.Command) {
 	f.sourceFlags.register(command)
@@ -153,8 +153,12 @@ type scopedFlag struct {
 	// form is how a value is written, without the catalog.
 	form   string
 	values []string
+	// common lists the catalogs that get a value which names none. If it is nil, only a lone catalog does.
+	common []string
 	parse  func(value string) (toolc.Option, error)
 }
+
+const headerForm = "'NAME: VALUE'"
 
 // errMalformed means that a flag's value does not have the flag's form.
 var errMalformed = errors.New("malformed value")
@@ -162,7 +166,7 @@ var errMalformed = errors.New("malformed value")
 func (f *runFlags) scopedFlags() []scopedFlag {
 	return []scopedFlag{
 		{name: "base-url", form: "URL", values: f.baseURLs, parse: parseBaseURL},
-		{name: "header", form: "'NAME: VALUE'", values: f.headers, parse: parseHeader},
+		{name: "header", form: headerForm, values: f.headers, parse: parseHeader},
 		{name: "auth", form: "SCHEME=ENV_VAR", values: f.auths, parse: parseAuth},
 	}
 }
@@ -179,6 +183,9 @@ func (f scopedFlag) valuesFor(catalog string, catalogs []string) ([]string, erro
 		case isScoped && owner == catalog:
 			own = append(own, rest)
 		case isScoped:
+		case slices.Contains(f.common, catalog):
+			own = append(own, value)
+		case f.common != nil:
 		case len(catalogs) > 1:
 			const format = "with several sources, --%s must name its catalog, as CATALOG=%s; the catalogs are %s"
 			return nil, fmt.Errorf(format, f.name, f.form, phrase.Quoted(catalogs, 20))

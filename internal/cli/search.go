@@ -25,7 +25,7 @@ func (a *app) searchCommand() *cobra.Command {
 			if limit < 1 {
 				return usagef("--limit must be at least 1")
 			}
-			result, err := a.compile(command.Context(), flags.of(args[0]), nil)
+			result, err := a.compileSource(command.Context(), &flags, args[0])
 			if err != nil {
 				return err
 			}

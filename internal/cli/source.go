@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/toolc/toolc/internal/compiler/compile"
 	"github.com/toolc/toolc/internal/compiler/config"
@@ -16,17 +17,17 @@ import (
 
 // sourceFlags are those of every command that takes a SOURCE.
 type sourceFlags struct {
-	spec config.Catalog
+	spec   config.Catalog
+	inputs inputFlags
 }
 
 func (f *sourceFlags) register(command *cobra.Command) {
 	flags := command.Flags()
+	f.registerInputs(flags)
 	flags.StringVar(&f.spec.Hint, "filter", "",
 		"keep only the tools that the `HINT` names, as in \"read-only issues except /admin\"")
 	flags.BoolVar(&f.spec.FullDescriptions, "full-descriptions", false,
 		"keep each operation's whole text in place of two sentences")
-	flags.StringArrayVar(&f.spec.Document.AllowRefs, "allow-ref", nil,
-		"let $refs reach this `FOLDER` or URL prefix besides the spec's own folder")
 	flags.Int64Var(&f.spec.Document.MaxBytes, "max-spec-bytes", document.DefaultMaxBytes,
 		"refuse a larger source file")
 	flags.IntVar(&f.spec.Document.MaxDepth, "max-depth", document.DefaultMaxDepth,
@@ -35,11 +36,53 @@ func (f *sourceFlags) register(command *cobra.Command) {
 		"bytes of shared definitions in one shown schema (default 131072)")
 }
 
-// of returns the flags as the config of one source.
-func (f *sourceFlags) of(source string) *config.Catalog {
-	spec := f.spec
-	spec.Source = source
-	return &spec
+// registerInputs adds only the flags that say which files are read, and how they are reached.
+func (f *sourceFlags) registerInputs(flags *pflag.FlagSet) {
+	f.inputs.register(flags)
+	flags.StringArrayVar(&f.spec.Document.AllowRefs, "allow-ref", nil,
+		"let $refs reach this `FOLDER` or URL prefix besides the spec's own folder")
+}
+
+// of returns the flags as the config of a command's one source.
+func (f *sourceFlags) of(source string) (*config.Catalog, error) {
+	specs, err := f.ofEach([]string{source}, scopeOfCatalogs)
+	if err != nil {
+		return nil, err
+	}
+	return specs[0], nil
+}
+
+// ofEach returns the flags as a config for each source.
+func (f *sourceFlags) ofEach(sources []string, scopeOf func(sources []string) scope) ([]*config.Catalog, error) {
+	specs := make([]*config.Catalog, len(sources))
+	for i, source := range sources {
+		specs[i] = new(f.spec)
+		specs[i].Source = source
+	}
+	// Finding the name of a generated directory would otherwise slow every start.
+	if f.inputs.isEmpty() {
+		return specs, nil
+	}
+	s := scopeOf(sources)
+	for i, spec := range specs {
+		own, err := f.inputs.own(s.names[i], s)
+		if err != nil {
+			return nil, err
+		}
+		if err := own.applyTo(spec); err != nil {
+			return nil, err
+		}
+	}
+	return specs, nil
+}
+
+// compileSource compiles a command's one source as the flags ask.
+func (a *app) compileSource(ctx context.Context, flags *sourceFlags, source string) (*compile.Result, error) {
+	spec, err := flags.of(source)
+	if err != nil {
+		return nil, err
+	}
+	return a.compile(ctx, spec, nil)
 }
 
 // env returns what the compiler needs from outside.
@@ -66,9 +109,9 @@ func (a *app) compile(ctx context.Context, spec *config.Catalog, section *lock.S
 	if err != nil {
 		return nil, err
 	}
-	// With no lock to say when the catalog changed, its file does, so that replicas of a server agree.
-	if info, err := os.Stat(spec.Source); err == nil && !env.Pinned {
-		env.Now = info.ModTime()
+	// With no lock to say when the catalog changed, its files do, so that replicas of a server agree.
+	if changed, known := lastChange(spec); known && !env.Pinned {
+		env.Now = changed
 	}
 	done := a.progress("reading " + compile.SourceName(spec.Source))
 	result, err := compile.Catalog(ctx, spec, section, env)
@@ -78,4 +121,18 @@ func (a *app) compile(ctx context.Context, spec *config.Catalog, section *lock.S
 	}
 	a.report(result.Diagnostics)
 	return result, nil
+}
+
+// lastChange returns when a source or one of its overlays last changed, if they are all files.
+func lastChange(spec *config.Catalog) (latest time.Time, known bool) {
+	for _, path := range append([]string{spec.Source}, spec.Overlays...) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return time.Time{}, false
+		}
+		if info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest, true
 }

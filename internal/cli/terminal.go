@@ -27,14 +27,24 @@ func (a *app) printNegative(answer []byte) error {
 	return errNegative
 }
 
-// report prints the first warnings, and every operation that was left out.
+// report prints the first warnings, then every prominent one, and every operation that was left out.
 func (a *app) report(diagnostics diag.List) {
-	warnings := diagnostics.Of(diag.Warning)
-	for i, warning := range warnings {
+	var ordinary, prominent diag.List
+	for _, warning := range diagnostics.Of(diag.Warning) {
+		if warning.Prominent {
+			prominent = append(prominent, warning)
+		} else {
+			ordinary = append(ordinary, warning)
+		}
+	}
+	for i, warning := range ordinary {
 		if i == shownWarnings && !a.verbose {
-			fmt.Fprintf(a.stderr, "and %d more warnings; --verbose shows them\n", len(warnings)-i)
+			fmt.Fprintf(a.stderr, "and %d more warnings; --verbose shows them\n", len(ordinary)-i)
 			break
 		}
+		fmt.Fprintln(a.stderr, warning.Error())
+	}
+	for _, warning := range prominent {
 		fmt.Fprintln(a.stderr, warning.Error())
 	}
 	for _, leftOut := range diagnostics.Of(diag.LeftOut) {

@@ -19,6 +19,7 @@ func (c *compiler) check(catalog *model.Catalog) error {
 	if c.doc != nil {
 		c.warnOfCuts(catalog)
 		c.faults = append(c.faults, c.doc.Diagnostics...)
+		c.overlaid.Attribute(c.faults)
 	}
 	return c.faults.Err()
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/emit"
 	"github.com/toolc/toolc/internal/compiler/lock"
 	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/compiler/source/overlay"
 )
 
 // Env is what a compilation needs from outside.
@@ -89,6 +90,8 @@ type compiler struct {
 	draft *draft.Catalog
 	// doc is nil for a generated directory and for the built-in catalog.
 	doc *document.Document
+	// overlaid is set if doc is.
+	overlaid *overlay.Result
 	// namesAreOurs is set for OpenAPI, whose names toolc chooses. Other sources state theirs.
 	namesAreOurs bool
 	// frozen is set for a source that was compiled before.

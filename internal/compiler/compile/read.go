@@ -12,6 +12,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/source/catalogyaml"
 	"github.com/toolc/toolc/internal/compiler/source/document"
 	"github.com/toolc/toolc/internal/compiler/source/openapi"
+	"github.com/toolc/toolc/internal/compiler/source/overlay"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/suggest"
 )
@@ -24,6 +25,8 @@ func (c *compiler) read(ctx context.Context) ([]*candidate, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.warnOfIdleHeaders()
+	c.warnIfEmpty()
 	catalog := c.draft.Model
 	catalog.Name = cmp.Or(c.spec.Name, catalog.Name)
 	catalog.PublicURL = cmp.Or(c.spec.PublicURL, catalog.PublicURL)
@@ -53,11 +56,48 @@ func (c *compiler) outline(ctx context.Context) (*draft.Catalog, error) {
 	if stored != nil {
 		return c.thaw(manifest.Decode(stored))
 	}
-	c.doc, err = document.Load(ctx, c.spec.Source, c.env.Stdin, c.spec.Document)
+	source, err := document.Load(ctx, c.spec.Source, c.env.Stdin, c.spec.Document)
 	if err != nil {
 		return nil, err
 	}
+	c.overlaid, err = overlay.Apply(ctx, source, c.spec.Overlays)
+	if err != nil {
+		return nil, err
+	}
+	c.doc = c.overlaid.Doc
 	return c.outlineDocument(c.doc)
+}
+
+// warnOfSource records a prominent warning about the source as a whole.
+func (c *compiler) warnOfSource(message string) {
+	place := diag.Place{File: c.spec.Source}
+	if c.doc != nil {
+		place = c.doc.Place(nil)
+	}
+	warning := diag.Diagnostic{Place: place, Severity: diag.Warning, Message: message, Prominent: true}
+	c.faults = append(c.faults, warning)
+}
+
+func (c *compiler) warnOfIdleHeaders() {
+	isFetched := c.doc != nil && c.doc.HasHome()
+	if len(c.spec.Document.Access.Headers) > 0 && !isFetched {
+		c.warnOfSource("the source is not fetched, so --spec-header (specHeaders in toolc.yaml) is sent nowhere")
+	}
+}
+
+func (c *compiler) warnIfEmpty() {
+	if len(c.draft.Tools) > 0 {
+		return
+	}
+	remedy := "check that it is the right file"
+	switch {
+	case c.doc == nil:
+	case len(c.overlaid.Overlays) > 0:
+		remedy = "check that its overlays do not remove them all"
+	case c.doc.Root.Has("webhooks", "x-webhooks"):
+		remedy = "webhooks are not tools"
+	}
+	c.warnOfSource("the source has no operations, so there are no tools; " + remedy)
 }
 
 // outlineDocument tells the kind of a source from its content.
@@ -88,6 +128,11 @@ func (c *compiler) thaw(catalog *model.Catalog, err error) (*draft.Catalog, erro
 	place := diag.Place{File: c.spec.Source}
 	if err != nil {
 		return nil, diag.Errorf(place, "%v", err)
+	}
+	hasOverlays := len(c.spec.Overlays) > 0 || c.doc != nil && len(c.overlaid.Overlays) > 0
+	if hasOverlays {
+		return nil, diag.Errorf(place, "an overlay cannot change a catalog that is compiled already; "+
+			"give its spec as the source")
 	}
 	c.frozen = true
 	thawed := &draft.Catalog{Model: catalog}

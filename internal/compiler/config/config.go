@@ -26,6 +26,8 @@ type Catalog struct {
 	// Name is what flags and credentials call the catalog.
 	Name string
 
+	// Overlays lists the paths or URLs of the overlays to apply to the source, in order.
+	Overlays         []string
 	Document         document.Options
 	FullDescriptions bool
 

@@ -18,6 +18,9 @@ func Load(ctx context.Context, path string) ([]*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkHeadersAreMaps(doc); err != nil {
+		return nil, err
+	}
 	doc.CheckShape(templates.Text("toolc.schema.json"), "version")
 	if err := doc.Diagnostics.Err(); err != nil {
 		return nil, err
@@ -44,6 +47,7 @@ func (r reader) catalog(entry *tree.Node) *Catalog {
 	c := &Catalog{
 		Source:           r.source(entry.Get("source").Text),
 		Out:              r.path(entry.Get("out").Text),
+		Overlays:         r.paths(entry.Get("overlays")),
 		Document:         r.documentOptions(entry),
 		FullDescriptions: entry.Get("fullDescriptions").IsTrue(),
 		Include:          r.selector(entry.Get("include")),
@@ -106,15 +110,21 @@ func (r reader) path(text string) string {
 	return filepath.Join(r.folder, path)
 }
 
+func (r reader) paths(list *tree.Node) []string {
+	var paths []string
+	for _, text := range list.Strings() {
+		paths = append(paths, r.path(text))
+	}
+	return paths
+}
+
 func (r reader) documentOptions(entry *tree.Node) document.Options {
-	options := document.Options{
-		MaxBytes: int64(count(entry, "maxSpecBytes")),
-		MaxDepth: count(entry, "maxDepth"),
+	return document.Options{
+		MaxBytes:  int64(count(entry, "maxSpecBytes")),
+		MaxDepth:  count(entry, "maxDepth"),
+		AllowRefs: r.paths(entry.Get("allowRefs")),
+		Access:    r.access(entry),
 	}
-	for _, allowed := range entry.Get("allowRefs").Strings() {
-		options.AllowRefs = append(options.AllowRefs, r.path(allowed))
-	}
-	return options
 }
 
 // count returns the integer under a key, or zero if the key is absent.

@@ -62,6 +62,8 @@ type Diagnostic struct {
 	Place    Place
 	Severity Severity
 	Message  string
+	// Prominent is set for a warning that the user can act on, which must not be lost among a vendor's thousands.
+	Prominent bool
 }
 
 // Errorf returns a diagnostic of severity Error.

@@ -1,7 +1,6 @@
 package upstream
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -32,7 +31,7 @@ type redirects struct {
 
 // check is the client's CheckRedirect.
 func (r *redirects) check(next *http.Request, via []*http.Request) error {
-	if !sameOrigin(next.URL, via[0].URL) {
+	if !httpsyntax.SameOrigin(next.URL, via[0].URL) {
 		r.out.withhold(next)
 	}
 	previous := via[len(via)-1]
@@ -108,17 +107,6 @@ func (r *redirects) looksLikeSignIn(last *Response) bool {
 		return true
 	}
 	return last.Succeeded() && last.Media() == html && httpsyntax.Essence(r.tool.HTTP.Accept) != html
-}
-
-func sameOrigin(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && portOf(a) == portOf(b)
-}
-
-func portOf(u *url.URL) string {
-	if u.Scheme == "https" {
-		return cmp.Or(u.Port(), "443")
-	}
-	return cmp.Or(u.Port(), "80")
 }
 
 // withhold takes every credential out of a request that a redirect sends to another origin.

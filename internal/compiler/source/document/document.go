@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/source/remote"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
@@ -24,6 +25,7 @@ type Options struct {
 	// AllowRefs lists the folders and URL prefixes that a $ref may reach
 	// besides the document's own folder tree.
 	AllowRefs []string
+	Access    remote.Access
 }
 
 func (o Options) maxBytes() int64 { return cmp.Or(o.MaxBytes, DefaultMaxBytes) }
@@ -39,9 +41,12 @@ type Document struct {
 
 	options Options
 	// fetch is nil for a document that may reach no URL.
-	fetch func(*url.URL) ([]byte, error)
-	// files is indexed by [tree.Node.File].
+	fetch   func(*url.URL) ([]byte, error)
+	fetcher *remote.Fetcher
+	// files is indexed by [tree.Node.File]. An overlay's index leads to the first file, which its values are part of.
 	files []*file
+	// overlays maps the index of each overlay to its name.
+	overlays map[uint16]string
 	// loaded holds the outcome for each file that was tried, by its key.
 	loaded map[string]loadResult
 	// indexes maps each wide object that was looked into to the positions of its keys.
@@ -102,6 +107,9 @@ func (d *Document) Place(n *tree.Node) diag.Place {
 	if n == nil {
 		return diag.Place{File: d.Name()}
 	}
+	if overlay := d.overlays[n.File]; overlay != "" {
+		return diag.Place{File: overlay, Pos: n.Pos}
+	}
 	return d.files[n.File].place(n.Pos)
 }
 
@@ -111,6 +119,10 @@ func (d *Document) KeyPlace(object *tree.Node, key string) diag.Place {
 	// A member that a reader added has no position.
 	if m := d.member(object, key); m.Pos.Line > 0 {
 		place.Pos = m.Pos
+		// An overlay puts its members among the spec's, and copies the spec's among its own.
+		if d.overlays[m.Value.File] != "" || d.overlays[object.File] != "" {
+			place.File = d.Place(m.Value).File
+		}
 	}
 	return place
 }

@@ -1,17 +1,17 @@
 package document
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/source/remote"
 )
 
 const fetchTimeout = 2 * time.Minute
@@ -41,19 +41,41 @@ func PublicURL(u *url.URL) string {
 
 // Load reads a source: a path, an http(s) URL, or "-" for stdin.
 func Load(ctx context.Context, source string, stdin io.Reader, options Options) (*Document, error) {
+	fetcher := &remote.Fetcher{Access: options.Access}
+	if u, err := url.Parse(source); err == nil && IsURL(source) {
+		fetcher.Home = cmp.Or(fetcher.Home, u)
+	}
+	return newFetchingDocument(ctx, options, fetcher).load(source, stdin)
+}
+
+func newFetchingDocument(ctx context.Context, options Options, fetcher *remote.Fetcher) *Document {
 	d := newDocument(options)
+	d.fetcher = fetcher
 	d.fetch = func(u *url.URL) ([]byte, error) { return d.download(ctx, u) }
+	return d
+}
+
+func (d *Document) load(source string, stdin io.Reader) (*Document, error) {
 	f, data, err := d.readSource(source, stdin)
 	if err != nil {
 		return nil, err
 	}
-	d.Root, err = d.parse(f, data)
+	return d.startWith(f, data)
+}
+
+// startWith gives an empty document its first file.
+func (d *Document) startWith(f *file, data []byte) (*Document, error) {
+	root, err := d.parse(f, data)
 	if err != nil {
 		return nil, err
 	}
-	d.loaded[f.key()] = loadResult{root: d.Root}
+	d.Root = root
+	d.loaded[f.key()] = loadResult{root: root}
 	return d, nil
 }
+
+// HasHome reports whether there is an origin that gets the headers and the certificate of the options.
+func (d *Document) HasHome() bool { return d.fetcher.Home != nil }
 
 func (d *Document) readSource(source string, stdin io.Reader) (*file, []byte, error) {
 	switch {
@@ -92,19 +114,11 @@ func (d *Document) download(ctx context.Context, u *url.URL) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	name := PublicURL(u)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	response, err := d.fetcher.Get(ctx, u)
 	if err != nil {
-		return nil, unreadablef("fetch %s: not a valid URL", name)
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		// The outer error repeats the URL with its query.
-		return nil, unreadablef("fetch %s: %w", name, errors.Unwrap(err))
+		return nil, unreadablef("fetch %s: %w", name, err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, unreadablef("fetch %s: the server answered %s", name, response.Status)
-	}
 	return d.readAll(name, response.Body, response.ContentLength)
 }
 

@@ -128,7 +128,7 @@ func (n *Normalizer) resolveInScope(ref *tree.Node) (document.Target, bool) {
 	}
 	steps := tree.Steps(ref.Text[1:])
 	for s := n.scope; s != nil; s = s.outer {
-		if s.root.File != ref.File || s.root == n.doc.Root {
+		if !n.doc.SameFile(s.root, ref) || s.root == n.doc.Root {
 			continue
 		}
 		if found := n.doc.At(s.root, steps...); found != nil {

@@ -54,15 +54,21 @@ func (a *app) diffCommand() *cobra.Command {
 // directoryOfManifest turns the path of a generated directory's manifest into that
 // of the directory, which also has the Go code and leads to the lock. It returns any other source as it is.
 func directoryOfManifest(source string) string {
-	if filepath.Base(source) != manifest.FileName {
-		return source
-	}
-	stored, _ := os.ReadFile(source) // Compiling it reports a failure.
-	if _, err := manifest.Open(stored); err != nil {
+	if filepath.Base(source) != manifest.FileName || !isManifest(source) {
 		return source
 	}
 	// This keeps its last separator, so that it cannot be mistaken for agent-tools.
 	return filepath.Dir(source) + string(filepath.Separator)
+}
+
+// isManifest looks only into a regular file, since reading a pipe would use it up.
+func isManifest(source string) bool {
+	if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	stored, _ := os.ReadFile(source) // Compiling it reports a failure.
+	_, err := manifest.Open(stored)
+	return err == nil
 }
 
 func (a *app) printDiff(report *diff.Report, asJSON bool) error {

@@ -67,6 +67,10 @@ func overlaysFor(ctx context.Context, configured, now *config.Catalog) []string 
 			overlays = append(inSource, overlays...)
 		}
 	}
+	if len(overlays) > 0 && isManifest(now.Source) {
+		// It has had its overlays.
+		overlays = nil
+	}
 	known := overlays
 	for _, path := range now.Overlays {
 		if !slices.ContainsFunc(known, func(other string) bool { return isSameSource(path, other) }) {

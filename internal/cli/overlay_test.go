@@ -90,6 +90,9 @@ func TestCheckAndDiffFollowTheOverlaysOfAConfig(t *testing.T) {
 				}
 			}
 
+			w.write("copy.json", w.read("gen/manifest.json"))
+			w.exits(0, "diff gen copy.json")
+
 			w.write("query.yaml", strings.Replace(w.read("query.yaml"), "name: q", "name: r", 1))
 			w.exits(1, "check")
 			stdout, _ := w.exits(1, "diff gen shop.yaml")

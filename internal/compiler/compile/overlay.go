@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/toolc/toolc/internal/compiler/config"
@@ -12,7 +13,9 @@ import (
 // OverlaysInSource returns the overlays that a source stands for, in order, if
 // it is a local overlay that extends a spec. It fetches nothing, and reports no fault.
 func OverlaysInSource(ctx context.Context, spec *config.Catalog) []string {
-	if spec.Source == "-" || document.IsURL(spec.Source) {
+	// Reading a pipe would use it up.
+	info, err := os.Stat(spec.Source)
+	if err != nil || !info.Mode().IsRegular() || spec.Source == "-" {
 		return nil
 	}
 	var paths []string

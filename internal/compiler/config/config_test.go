@@ -12,6 +12,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/compiler/source/document"
+	"github.com/toolc/toolc/internal/compiler/source/remote"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
@@ -84,6 +85,27 @@ func TestCatalog(t *testing.T) {
 				PublicURL:        "https://tools.example",
 				MaxSchemaBytes:   2,
 				MaxTokens:        1,
+			},
+		},
+		{
+			name: "overlays and access",
+			keys: `source: a.yaml, out: gen, overlays: [b.yaml, "https://specs.example/c"],
+				specHeaders: {X-Key: KEY}, cacert: ca.pem, cert: me.pem, key: me.key`,
+			want: config.Catalog{
+				Source:   filepath.FromSlash("project/a.yaml"),
+				Out:      filepath.FromSlash("project/gen"),
+				Package:  "gen",
+				Name:     "gen",
+				Overlays: []string{filepath.FromSlash("project/b.yaml"), "https://specs.example/c"},
+				Document: document.Options{Access: remote.Access{
+					Headers: []remote.Header{{Name: "X-Key", Variable: "KEY"}},
+					TLS: remote.TLS{
+						CACert: filepath.FromSlash("project/ca.pem"),
+						Cert:   filepath.FromSlash("project/me.pem"),
+						Key:    filepath.FromSlash("project/me.key"),
+					},
+				}},
+				Exports: []string{"catalog"},
 			},
 		},
 		{

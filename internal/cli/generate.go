@@ -172,7 +172,7 @@ func (a *app) checkGenerated(ctx context.Context, p *project) error {
 // plan is what generating would do.
 type plan struct {
 	changes []output.Change
-	// summaries has a line for each catalog.
+	// summaries has one for each catalog.
 	summaries []string
 }
 
@@ -232,6 +232,7 @@ func (a *app) buildDirectory(ctx context.Context, spec *config.Catalog, section 
 }
 
 // summaryOf returns a line such as "generated/shop: 5 tools, about 700 tokens, 31 kB; 2 excluded".
+// A line for each rule under a glob follows it.
 func summaryOf(result *compile.Result, directory *output.Directory) string {
 	tools := result.Catalog.Tools
 	tokens, _ := compile.Weigh(tools)
@@ -242,6 +243,9 @@ func summaryOf(result *compile.Result, directory *output.Directory) string {
 	}
 	if leftOut := len(result.Diagnostics.Of(diag.LeftOut)); leftOut > 0 {
 		summary += fmt.Sprintf("; %d left out", leftOut)
+	}
+	for _, line := range result.Reach {
+		summary += "\n  " + diag.Printable(line)
 	}
 	return summary
 }

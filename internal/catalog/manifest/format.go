@@ -95,6 +95,8 @@ type toolRecord struct {
 	HTTP        *model.HTTP     `json:"http,omitempty"`
 	Fixed       *tree.Node      `json:"fixed,omitempty"`
 	Bound       *tree.Node      `json:"bound,omitempty"`
+	Nested      []model.Nested  `json:"nested,omitempty"`
+	Brief       model.Brief     `json:"brief,omitzero"`
 	Select      []string        `json:"select,omitempty"`
 	Examples    []model.Example `json:"examples,omitempty"`
 	Answer      model.Answer    `json:"answer,omitempty"`
@@ -117,6 +119,8 @@ func recordOfTool(t *model.Tool) toolRecord {
 		HTTP:        t.HTTP,
 		Fixed:       t.Fixed,
 		Bound:       t.Bound,
+		Nested:      t.Nested,
+		Brief:       t.Brief,
 		Select:      t.Select,
 		Examples:    t.Examples,
 		Answer:      t.Answer,
@@ -140,6 +144,8 @@ func (r *toolRecord) tool(name string, c *model.Catalog) *model.Tool {
 		HTTP:        r.HTTP,
 		Fixed:       r.Fixed,
 		Bound:       r.Bound,
+		Nested:      r.Nested,
+		Brief:       r.Brief,
 		Select:      r.Select,
 		Examples:    r.Examples,
 		Answer:      r.Answer,

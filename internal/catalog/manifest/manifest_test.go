@@ -64,13 +64,19 @@ func fullTool() *model.Tool {
 		Input:       tree.MustParse(`{"type": "object", "properties": {"z": {"maximum": 9007199254740993}, "a": {}}}`),
 		Fixed:       tree.MustParse(`{"rate": 1.50}`),
 		Bound:       schema.Ref("Bound"),
-		Answer:      model.AnswerText,
-		Output:      schema.Ref("Z"),
-		Select:      []string{"id"},
-		Examples:    []model.Example{{Title: "One", Input: tree.NewObject(), Files: tree.NewArray(), Output: "null"}},
-		Sample:      func() *tree.Node { return tree.MustParse(`{"id": 1}`) },
-		HTTP:        fullPlan(),
-		Listing:     fullListing(),
+		Nested: []model.Nested{{
+			Path:       []model.Step{{Name: "meta", Always: true, When: tree.NewObject()}, {Name: "shop"}},
+			Supplied:   "meta.shop",
+			ExactNames: true,
+		}},
+		Brief:    model.Brief{On: true, Except: []string{"One. Two."}},
+		Answer:   model.AnswerText,
+		Output:   schema.Ref("Z"),
+		Select:   []string{"id"},
+		Examples: []model.Example{{Title: "One", Input: tree.NewObject(), Files: tree.NewArray(), Output: "null"}},
+		Sample:   func() *tree.Node { return tree.MustParse(`{"id": 1}`) },
+		HTTP:     fullPlan(),
+		Listing:  fullListing(),
 	}
 }
 

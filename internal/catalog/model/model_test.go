@@ -184,6 +184,29 @@ func TestInputSchema(t *testing.T) {
 	}
 }
 
+func TestBriefDescriptions(t *testing.T) {
+	tests := []struct{ name, schema, want string }{
+		{"two sentences", `{"description": "The [id](x), e.g. 7. It is long."}`, "The id, e.g. 7."},
+		{"two paragraphs", `{"description": "The id\n\nit is long"}`, "The id."},
+		{"no full stop is added for nothing", `{"description": "the id"}`, "the id"},
+		{"an exception", `{"description": "Ours. Whole."}`, "Ours. Whole."},
+		{"a file", `{"description": "A logo. In base64.", "contentMediaType": "image/png"}`, "A logo. In base64."},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			tool := model.Tool{
+				Catalog: catalogWith(`{"A": ` + test.schema + `}`),
+				Input:   tree.MustParse(`{"properties": {"description": {"items": {"$ref": "#/$defs/A"}}}}`),
+				Brief:   model.Brief{On: true, Except: []string{"Ours. Whole."}},
+			}
+			got := tool.InputSchema().At("properties", "description", "items", "description").Str()
+			if got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
 func TestALargeInputSchemaIsCut(t *testing.T) {
 	catalog := catalogWith(`{"A": {"type": "string", "pattern": "` + strings.Repeat("a", 1000) + `"}}`)
 	catalog.MaxSchemaBytes = 100

@@ -35,6 +35,10 @@ type Tool struct {
 	// Fixed holds the arguments that every call gets, and Bound is the schema
 	// of those that the program supplies. Input has neither.
 	Fixed, Bound *tree.Node
+	// Nested lists the places inside the arguments that a caller may not set. A
+	// key of Fixed or Bound that none of them names is a top-level argument.
+	Nested []Nested
+	Brief  Brief
 
 	Answer Answer
 	// Output is the schema of a JSON answer, or nil if the source gives none.
@@ -50,6 +54,13 @@ type Tool struct {
 	// HTTP is nil for a tool that is written in Go.
 	HTTP    *HTTP
 	Listing Listing
+}
+
+// Brief says whether a model is shown only the first sentence of each argument's description.
+type Brief struct {
+	On bool `json:"on"`
+	// Except lists the descriptions that are shown whole.
+	Except []string `json:"except,omitempty"`
 }
 
 // Answer is the form of a successful result.

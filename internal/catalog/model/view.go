@@ -2,9 +2,11 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/prose"
 )
 
 // The schemas of the values that stand for a file and for an answer without content.
@@ -17,6 +19,9 @@ const (
 // InputSchema returns the arguments as a model is shown them: one schema that stands alone.
 func (t *Tool) InputSchema() *tree.Node {
 	shown := t.Catalog.bundle(t.Input)
+	if t.Brief.On {
+		shown = schema.Rewrite(shown, t.Brief.shorten)
+	}
 	if !t.IsUpstream() {
 		return shown
 	}
@@ -27,6 +32,24 @@ func (t *Tool) InputSchema() *tree.Node {
 		}
 		return s.Without("writeOnly", "readOnly")
 	})
+}
+
+// shorten cuts a schema's description to its first sentence.
+func (b Brief) shorten(s *tree.Node) *tree.Node {
+	const longestSentence = 300
+	whole := s.Get("description").Str()
+	// The description of a file or of an XML body ends with how to write it.
+	if whole == "" || s.Has("contentMediaType") || slices.Contains(b.Except, whole) {
+		return s
+	}
+	first := prose.Sentence(whole, longestSentence)
+	if len(first) >= len(whole) {
+		return s
+	}
+	if first == "" {
+		return s.Without("description")
+	}
+	return s.With("description", tree.NewString(first))
 }
 
 // InputIsCut reports whether InputSchema had to be looser than Input to stay within the catalog's limit.

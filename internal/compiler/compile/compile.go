@@ -45,6 +45,8 @@ type Result struct {
 	Excluded int
 	// Basis says in one sentence how the tools were chosen.
 	Basis string
+	// Reach has a line for each rule under a glob, which says how many tools it applies to.
+	Reach []string
 	// Diagnostics holds the warnings, and the operations that were left out.
 	Diagnostics diag.List
 }
@@ -74,6 +76,7 @@ func Catalog(ctx context.Context, spec *config.Catalog, section *lock.Section, e
 		Bindings:    c.bindings(tools),
 		Excluded:    len(all) - len(selection.kept),
 		Basis:       selection.basis,
+		Reach:       c.reach(),
 		Diagnostics: c.faults,
 	}, nil
 }
@@ -96,6 +99,8 @@ type compiler struct {
 	namesAreOurs bool
 	// frozen is set for a source that was compiled before.
 	frozen bool
+	// globs lists the entries under tools whose keys are patterns.
+	globs []*glob
 }
 
 // candidate is an operation on its way to being a tool.
@@ -103,8 +108,11 @@ type candidate struct {
 	*draft.Tool
 	// base is its name before the config's changes, which is what the config calls it.
 	base string
-	// changes is its entry under tools in the config, or nil.
+	// changes is its own entry under tools in the config, or nil, and globs are the others that match it.
 	changes *config.Tool
+	globs   []*glob
+	// unreadable is why the rest of it could not be read, once that has been tried.
+	unreadable error
 	// locked holds the lock's entries for this operation: one for each name that it has had.
 	locked []*lock.Entry
 	// entry holds the names that the name stage gives it.

@@ -3,15 +3,14 @@ package compile
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/internal/compiler/nested"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
-	"github.com/toolc/toolc/internal/text/suggest"
 )
 
 // curate is the third stage. It returns the selected operations that can be tools.
@@ -19,25 +18,22 @@ func (c *compiler) curate(s selection) []*candidate {
 	// A mistake in the entry of a tool that is filtered out should show now, and not when the tool is let in.
 	for _, o := range s.filteredOut {
 		if o.changes != nil && c.complete(o) {
-			c.applyChanges(o)
+			newCurator(o, &c.faults).run()
 		}
 	}
 	var tools []*candidate
 	for _, o := range s.kept {
-		if c.complete(o) {
-			c.applyChanges(o)
+		if c.complete(o) && c.applyChanges(o) {
 			tools = append(tools, o)
 		}
 	}
+	c.checkGlobs()
 	return tools
 }
 
 // complete reads the rest of an operation, and reports whether it can be a tool.
 func (c *compiler) complete(o *candidate) bool {
-	if o.Complete == nil {
-		return true
-	}
-	err := o.Complete()
+	err := o.readRest()
 	if err == nil {
 		return true
 	}
@@ -50,136 +46,156 @@ func (c *compiler) complete(o *candidate) bool {
 	return false
 }
 
-// applyChanges applies the config's changes, if it has any, to a tool's arguments and answer.
-func (c *compiler) applyChanges(o *candidate) {
-	if o.changes == nil {
-		return
+// readRest reads an operation's arguments and answer, unless that has been done.
+func (o *candidate) readRest() error {
+	if o.Complete != nil {
+		o.unreadable = o.Complete()
+		o.Complete = nil
 	}
-	u := &curator{
-		tool:      o.model(),
-		defs:      o.Catalog.Defs,
-		key:       o.changes.Key.Text,
-		faults:    &c.faults,
-		arguments: schema.Properties(o.Input),
-		hidden:    map[string]diag.Place{},
+	return o.unreadable
+}
+
+// applyChanges applies the config's changes to a selected tool, and reports whether the tool is kept.
+func (c *compiler) applyChanges(o *candidate) bool {
+	if o.changes == nil && len(o.globs) == 0 {
+		return true
 	}
-	u.reword(o.changes.Arguments)
-	u.allowSlashes(o.changes.AllowSlash)
-	u.hide(o.changes.Hide)
-	u.fix(o.changes.Fixed)
-	u.bind(o.changes.Bound)
-	u.rebuildInput()
-	u.selectPaths(o.changes.Select)
+	u := newCurator(o, &c.faults)
+	u.run()
+	for _, t := range u.targets {
+		t.tally.tried++
+		if t.unfit != "" {
+			t.tally.unfit++
+			t.tally.firstUnfit = cmp.Or(t.tally.firstUnfit, t.unfit)
+		}
+	}
+	if u.leftOut != nil {
+		c.faults = append(c.faults, *u.leftOut)
+		return false
+	}
+	for _, t := range u.targets {
+		t.tally.applied++
+	}
+	for _, g := range o.globs {
+		g.finished++
+	}
+	return true
 }
 
 // curator changes one tool.
 type curator struct {
 	tool *model.Tool
-	defs *schema.Defs
-	// key is what the config calls the tool.
-	key    string
+	// key is what messages call the tool.
+	key string
+	// rules lists those of the globs in the config's order, and then those of the tool's own entry.
+	rules  []*rule
 	faults *diag.List
-	// arguments has the schema of each argument, hidden ones included.
+
+	// input holds the tool's schema while it is changed.
+	input *nested.Input
+	// arguments has the schema of each top-level argument, hidden ones included.
 	arguments schema.Index
-	// hidden maps each argument that is taken from a model to the place in the config that does so.
-	hidden map[string]diag.Place
-	// supplied lists the hidden arguments that every call still sends: the fixed and the bound.
+	// targets lists the rules that apply to the tool, and bySubject finds them.
+	targets   []*target
+	bySubject map[subject]*target
+	// hidden holds the top-level arguments that are taken from a model.
+	hidden map[string]bool
+	// supplied lists those of them that every call still sends: the fixed and the bound.
 	supplied []string
+	// leftOut is the first reason for which a glob's rule cannot hold for the tool, or nil.
+	leftOut *diag.Diagnostic
 }
 
-func (u *curator) fail(at config.Word, format string, args ...any) {
-	u.faults.Add(diag.Error, at.Place, format, args...)
-}
-
-// argument returns the schema of the named argument, or nil after reporting that there is none.
-func (u *curator) argument(name config.Word) *tree.Node {
-	s := u.arguments.Get(name.Text)
-	if s == nil {
-		known := u.tool.Input.Get("properties").Keys()
-		u.fail(name, "%s has no argument %q; %s", u.key, name.Text, suggest.Hint(name.Text, known))
+func newCurator(o *candidate, faults *diag.List) *curator {
+	u := &curator{
+		tool:      o.model(),
+		key:       o.base,
+		faults:    faults,
+		input:     &nested.Input{Defs: o.Catalog.Defs, Root: o.Input},
+		arguments: schema.Properties(o.Input),
+		bySubject: map[subject]*target{},
+		hidden:    map[string]bool{},
 	}
-	return s
+	for _, g := range o.globs {
+		u.rules = append(u.rules, g.rules...)
+	}
+	if o.changes != nil {
+		u.key = o.changes.Key.Text
+		u.rules = append(u.rules, rulesOf(o.changes)...)
+	}
+	return u
+}
+
+func (u *curator) run() {
+	u.findTargets()
+	u.reword()
+	u.shorten()
+	u.allowSlashes()
+	u.takeArguments()
+	u.checkWaysRound()
+	u.selectPaths()
+	u.tool.Input = u.input.Root
+}
+
+// refuse reports that a rule cannot hold for the tool. That is a mistake in the
+// tool's own entry. A glob was not written for this one tool, which is left out instead.
+func (u *curator) refuse(r *rule, format string, args ...any) {
+	switch {
+	case !r.isGlob():
+		u.faults.Add(diag.Error, r.Place, format, args...)
+	case u.leftOut == nil:
+		u.leftOut = &diag.Diagnostic{Place: r.Place, Severity: diag.LeftOut, Message: fmt.Sprintf(format, args...)}
+	}
 }
 
 // reword gives arguments new descriptions.
-func (u *curator) reword(descriptions []config.Setting) {
+func (u *curator) reword() {
 	reworded := map[string]*tree.Node{}
-	for _, description := range descriptions {
-		if s := u.argument(description.Word); s.Is(tree.Object) {
-			reworded[description.Text] = s.With("description", description.Value)
+	for _, t := range u.targetsOf(describe) {
+		if t.isNested() {
+			u.checkEdit(t, u.input.Describe(t.path, t.Value))
+		} else {
+			reworded[t.path[0]] = t.Value
 		}
 	}
-	if len(reworded) == 0 {
-		return
-	}
-	replace := func(name string, s *tree.Node) *tree.Node { return cmp.Or(reworded[name], s) }
-	properties := u.tool.Input.Get("properties").Map(replace)
-	u.tool.Input = u.tool.Input.With("properties", properties)
+	properties := u.input.Root.Get("properties").Map(func(name string, s *tree.Node) *tree.Node {
+		if reworded[name] == nil || !s.Is(tree.Object) {
+			return s
+		}
+		return s.With("description", reworded[name])
+	})
+	u.input.Root = u.input.Root.With("properties", properties)
 	u.arguments = schema.IndexOf(properties)
 }
 
-func (u *curator) allowSlashes(names []config.Word) {
-	params := u.tool.Plan().Params
-	for _, name := range names {
-		i := slices.IndexFunc(params, func(p model.Param) bool { return p.In == model.InPath && p.Arg == name.Text })
-		if i < 0 {
-			hint := suggest.Hint(name.Text, pathArguments(params))
-			u.fail(name, "%s has no path parameter %q; %s", u.key, name.Text, hint)
-			continue
-		}
-		u.tool.HTTP.Params[i].AllowSlash = true
+// shorten says whether a model is shown only the first sentence about each argument. The config's own words stay whole.
+func (u *curator) shorten() {
+	t := u.tool
+	if switched := u.bySubject[subject{action: shorten}]; switched != nil {
+		t.Brief.On = *switched.entry.ShortArguments
+	}
+	if !t.Brief.On {
+		t.Brief = model.Brief{}
+		return
+	}
+	for _, description := range u.targetsOf(describe) {
+		t.Brief.Except = append(t.Brief.Except, description.Value.Text)
 	}
 }
 
-func pathArguments(params []model.Param) []string {
-	var names []string
-	for _, p := range params {
-		if p.In == model.InPath {
-			names = append(names, p.Arg)
-		}
+func (u *curator) allowSlashes() {
+	for _, t := range u.targetsOf(allowSlash) {
+		u.tool.HTTP.Params[u.pathParameter(t.Text)].AllowSlash = true
 	}
-	return names
 }
 
 // selectPaths narrows what a model is shown of the answer.
-func (u *curator) selectPaths(paths []config.Word) {
-	t := u.tool
+func (u *curator) selectPaths() {
+	paths := u.targetsOf(selectPath)
 	for _, path := range paths {
-		if u.checkPath(path) {
-			t.Select = append(t.Select, path.Text)
-		}
+		u.tool.Select = append(u.tool.Select, path.Text)
 	}
 	if len(paths) > 0 {
-		t.Returns = "The answer's " + strings.Join(t.Select, ", ") + "."
+		u.tool.Returns = "The answer's " + strings.Join(u.tool.Select, ", ") + "."
 	}
-}
-
-// checkPath reports whether the answer can have a path, as far as its schema says what there is.
-func (u *curator) checkPath(path config.Word) bool {
-	if u.tool.Answer != model.AnswerJSON {
-		u.fail(path, "%s does not answer with JSON, so there is nothing to select", u.key)
-		return false
-	}
-	s := u.tool.Output
-	for _, step := range schema.SelectSteps(path.Text) {
-		s = u.defs.ThroughArrays(s)
-		names, mayHaveOthers := u.members(s)
-		if !mayHaveOthers && !slices.Contains(names, step) {
-			u.fail(path, "the answer of %s has no %q in %q; %s", u.key, step, path.Text, suggest.Hint(step, names))
-			return false
-		}
-		s = u.defs.Part(s, tree.Object, step)
-	}
-	return true
-}
-
-// members returns the properties that a schema lists, and whether a path may name one that it does not list.
-func (u *curator) members(s *tree.Node) (names []string, mayHaveOthers bool) {
-	isOpen := false
-	for _, flat := range u.defs.Alternatives(s) {
-		names = append(names, flat.Get("properties").Keys()...)
-		isOpen = isOpen || schema.IsOpen(flat)
-	}
-	isContainer := u.defs.Types(s).Has(schema.Object | schema.Array)
-	return names, isContainer && (isOpen || len(names) == 0)
 }

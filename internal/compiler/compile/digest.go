@@ -50,6 +50,9 @@ func (d *digester) tool(t *model.Tool) string {
 			sum.Write(d.sums[name])
 		}
 	}
+	if t.Brief.On {
+		sum.Write([]byte("brief"))
+	}
 	return hex.EncodeToString(sum.Sum(nil)[:digestBytes])
 }
 

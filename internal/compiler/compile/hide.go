@@ -2,98 +2,119 @@ package compile
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 )
 
-// hide takes away optional arguments.
-func (u *curator) hide(names []config.Word) {
-	required := schema.Required(u.tool.Input)
-	for _, name := range names {
-		s := u.takeFromModel(name)
-		if s != nil && required.Has(name.Text) {
-			u.fail(name, "%s cannot do without %q; give it a value under fixed, or list it under bound",
-				u.key, name.Text)
-		}
-	}
-}
-
-// fix takes away arguments that every call then sends with the config's values.
-func (u *curator) fix(settings []config.Setting) {
-	for _, fixed := range settings {
-		s := u.takeFromModel(fixed.Word)
-		if s == nil {
-			continue
-		}
-		faults, err := validate.Once(u.defs, s, fixed.Value)
-		if err != nil {
-			faults = []validate.Fault{{Message: err.Error()}}
-		}
-		for _, fault := range faults {
-			u.fail(fixed.Word, "the fixed value of %s%s %s", fixed.Text, fault.Path, fault.Message)
-		}
-		u.tool.Fixed = cmp.Or(u.tool.Fixed, tree.NewObject()).With(fixed.Text, fixed.Value)
-		u.supplied = append(u.supplied, fixed.Text)
-	}
-}
-
-// bind takes away arguments that the program then supplies.
-func (u *curator) bind(names []config.Word) {
-	bound := tree.NewObject()
-	for _, name := range names {
-		bound.Add(name.Text, u.takeFromModel(name))
-	}
-	if len(bound.Members) == 0 {
-		return
-	}
-	u.supplied = append(u.supplied, bound.Keys()...)
-	// A tool from a generated directory may have bound arguments already.
-	bound.Members = append(bound.Members, u.tool.Bound.Get("properties").Entries()...)
-	u.tool.Bound = schema.OfType("object").Add("properties", bound)
-}
-
-// takeFromModel marks an argument as hidden. It returns the argument's schema, or nil after reporting a fault.
-func (u *curator) takeFromModel(name config.Word) *tree.Node {
-	if first, twice := u.hidden[name.Text]; twice {
-		u.fail(name, "%q is already hidden, fixed or bound at %s; keep one of them", name.Text, first)
-		return nil
-	}
-	u.hidden[name.Text] = name.Place
-	if u.tool.Input.Has("anyOf", "oneOf", "allOf", "not", "if", "dependentSchemas") {
-		u.fail(name, "the input of %s has a condition at its root, which hiding %q would break; "+
-			"change its schema instead", u.key, name.Text)
-	}
-	if u.isAlsoInBody(name.Text) {
-		u.fail(name, "%s also has %s.%s, which a model could still set; "+
-			"exclude the tool, or check that value in middleware", u.key, u.tool.Plan().Body.Arg, name.Text)
-	}
-	return u.argument(name)
-}
-
-// isAlsoInBody reports whether a body that is one argument has a property of
-// this name. When a vendor adds a parameter "id", the body's "id" moves to
-// "body.id", and hiding "id" would no longer keep it from a model.
-func (u *curator) isAlsoInBody(name string) bool {
-	body := u.tool.Plan().Body
-	if body == nil || body.Arg == "" || body.Arg == name {
-		return false
-	}
-	hasProperty := func(flat *tree.Node) bool { return flat.At("properties", name) != nil }
-	return slices.ContainsFunc(u.defs.Alternatives(u.arguments.Get(body.Arg)), hasProperty)
-}
-
-// rebuildInput takes the hidden arguments out of the input schema and of the tool's examples.
-func (u *curator) rebuildInput() {
+// takeArguments applies the rules that hide, fix and bind.
+func (u *curator) takeArguments() {
 	t := u.tool
-	if !t.Input.Has("properties") {
+	// A tool from a generated directory may have nested, fixed and bound arguments already.
+	earlier := len(t.Nested)
+	bound := tree.NewObject()
+	required := schema.Required(u.input.Root)
+	taking := slices.DeleteFunc(slices.Clone(u.targets), u.takesNothing)
+	for _, target := range taking {
+		s := u.schemaAt(target.path)
+		switch {
+		case target.action == fix:
+			u.fix(target, s)
+		case target.action == bind:
+			bound.Add(target.suppliedAs(), s)
+		case !target.isNested() && required.Has(target.path[0]):
+			u.refuseAsRequired(target)
+		}
+	}
+	if len(bound.Members) > 0 {
+		bound.Members = append(bound.Members, t.Bound.Get("properties").Entries()...)
+		t.Bound = schema.OfType("object").Add("properties", bound)
+	}
+
+	var lastNested *target
+	for _, target := range taking {
+		if target.isNested() {
+			u.takeNested(target)
+			lastNested = target
+		} else {
+			u.takeTopLevel(target)
+		}
+	}
+	if lastNested != nil {
+		u.checkEdit(lastNested, u.input.Route(t.Nested[earlier:]))
+		u.input.Finish()
+	}
+	u.rebuildInput()
+	for i, example := range t.Examples {
+		t.Examples[i].Input = t.WithoutNested(u.visibleMembers(example.Input))
+	}
+}
+
+func (u *curator) schemaAt(path []string) *tree.Node {
+	if len(path) == 1 {
+		return u.arguments.Get(path[0])
+	}
+	return u.input.Find(path).Schema
+}
+
+// suppliedAs returns the key of a fixed or bound value. A program binds a nested one by the name that the config uses.
+func (t *target) suppliedAs() string {
+	if t.isNested() {
+		return t.Text
+	}
+	return t.path[0]
+}
+
+func (u *curator) fix(t *target, s *tree.Node) {
+	for _, fault := range u.faultsOf(t.Value, s) {
+		where := ""
+		if t.isGlob() {
+			where = "in " + u.key + ", "
+		}
+		u.refuseAsUnfit(t, "%sthe fixed value of %s%s %s", where, t.Text, fault.Path, fault.Message)
+	}
+	u.tool.Fixed = cmp.Or(u.tool.Fixed, tree.NewObject()).With(t.suppliedAs(), t.Value)
+}
+
+func (u *curator) faultsOf(value, s *tree.Node) []validate.Fault {
+	faults, err := validate.Once(u.input.Defs, s, value)
+	if err != nil {
+		return []validate.Fault{{Message: err.Error()}}
+	}
+	return faults
+}
+
+// refuseAsUnfit is refuse for a change that the tool's schema rules out. A glob that meets only such tools is mistaken.
+func (u *curator) refuseAsUnfit(t *target, format string, args ...any) {
+	t.unfit = cmp.Or(t.unfit, fmt.Sprintf(format, args...))
+	u.refuse(t.rule, format, args...)
+}
+
+func (u *curator) refuseAsRequired(t *target) {
+	u.refuseAsUnfit(t, "%s cannot do without %q; give it a value under fixed, or list it under bound", u.key, t.Text)
+}
+
+func (u *curator) takeTopLevel(t *target) {
+	if u.input.Root.Has("anyOf", "oneOf", "allOf", "not", "if", "dependentSchemas") {
+		u.refuse(t.rule, "the input of %s has a condition at its root, which hiding %q would break; "+
+			"change its schema instead", u.key, t.Text)
+	}
+	u.hidden[t.path[0]] = true
+	if t.action.supplies() {
+		u.supplied = append(u.supplied, t.path[0])
+	}
+}
+
+// rebuildInput takes the hidden top-level arguments out of the input schema.
+func (u *curator) rebuildInput() {
+	if !u.input.Root.Has("properties") {
 		return
 	}
-	input := t.Input.Copy()
+	input := u.input.Root.Copy()
 	input.Set("properties", u.visibleMembers(input.Get("properties")))
 
 	// What depends on an argument that is always sent is always required.
@@ -112,11 +133,7 @@ func (u *curator) rebuildInput() {
 		}
 	}
 	u.forbidHiddenNames(input)
-
-	t.Input = input
-	for i := range t.Examples {
-		t.Examples[i].Input = u.visibleMembers(t.Examples[i].Input)
-	}
+	u.input.Root = input
 }
 
 // forbidHiddenNames keeps an input that takes any further property from taking a hidden argument as one.
@@ -129,15 +146,10 @@ func (u *curator) forbidHiddenNames(input *tree.Node) {
 	input.Set("propertyNames", schema.Both(input.Get("propertyNames"), notHidden))
 }
 
-func (u *curator) isHidden(name string) bool {
-	_, hidden := u.hidden[name]
-	return hidden
-}
-
 // visibleMembers returns an object less the members that are named after hidden arguments.
 func (u *curator) visibleMembers(object *tree.Node) *tree.Node {
 	return object.Map(func(name string, value *tree.Node) *tree.Node {
-		if u.isHidden(name) {
+		if u.hidden[name] {
 			return nil
 		}
 		return value
@@ -149,7 +161,7 @@ func (u *curator) visibleNames(names []string) *tree.Node {
 	var visible []string
 	seen := make(map[string]bool, len(names))
 	for _, name := range names {
-		if !u.isHidden(name) && !seen[name] {
+		if !u.hidden[name] && !seen[name] {
 			visible = append(visible, name)
 		}
 		seen[name] = true

@@ -146,26 +146,44 @@ func (c *compiler) thaw(catalog *model.Catalog, err error) (*draft.Catalog, erro
 	return thawed, nil
 }
 
-// matchChanges ties each entry under tools in the config to its operation.
+// matchChanges ties each entry under tools in the config to its operations.
 func (c *compiler) matchChanges(all []*candidate) {
 	if len(c.spec.Tools) == 0 {
 		return
 	}
 	byKey := c.byConfigKey(all)
 	for i := range c.spec.Tools {
-		changes := &c.spec.Tools[i]
-		key := changes.Key
-		o := byKey[key.Text]
-		if o == nil {
-			c.fail(key.Place, "there is no tool called %q; %s", key.Text, suggest.Hint(key.Text, baseNames(all)))
-			continue
+		if entry := &c.spec.Tools[i]; !entry.IsGlob() {
+			c.matchOwn(entry, byKey[entry.Key.Text], all)
+		}
+	}
+	// A glob also matches the names that those entries give.
+	for i := range c.spec.Tools {
+		if entry := &c.spec.Tools[i]; entry.IsGlob() {
+			c.matchGlob(entry, all)
+		}
+	}
+	for _, o := range all {
+		for _, g := range o.globs {
+			o.reword(g.entry)
 		}
 		if o.changes != nil {
-			c.fail(key.Place, "%s is already changed at %s; join the two entries", o.base, o.changes.Key.Place)
+			o.reword(o.changes)
 		}
-		o.changes = changes
-		o.reword()
 	}
+}
+
+// matchOwn gives an entry to the operation that its key names, which is nil if there is none.
+func (c *compiler) matchOwn(entry *config.Tool, o *candidate, all []*candidate) {
+	key := entry.Key
+	if o == nil {
+		c.fail(key.Place, "there is no tool called %q; %s", key.Text, suggest.Hint(key.Text, baseNames(all)))
+		return
+	}
+	if o.changes != nil {
+		c.fail(key.Place, "%s is already changed at %s; join the two entries", o.base, o.changes.Key.Place)
+	}
+	o.changes = entry
 }
 
 // byConfigKey maps each base name, with and without the prefix, to its
@@ -192,14 +210,14 @@ func baseNames(all []*candidate) []string {
 
 // reword applies the changes to what is said about the tool as a whole. They
 // cannot wait for the curate stage, because a read-only filter goes by the side effects.
-func (o *candidate) reword() {
-	o.Title = cmp.Or(o.changes.Title, o.Title)
-	if description := o.changes.Description; description != "" {
+func (o *candidate) reword(entry *config.Tool) {
+	o.Title = cmp.Or(entry.Title, o.Title)
+	if description := entry.Description; description != "" {
 		o.Description = description
 		o.Doc = description
 		o.Listing.Summary = ""
 	}
-	if effects := o.changes.SideEffects; effects != nil {
+	if effects := entry.SideEffects; effects != nil {
 		o.SideEffects = *effects
 		// The source's other hints were about the side effects that it claimed.
 		o.Hints = model.Hints{OpenWorld: o.Hints.OpenWorld}

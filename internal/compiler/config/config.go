@@ -66,9 +66,9 @@ type Setting struct {
 	Value *tree.Node
 }
 
-// Tool is the changes to one tool. A zero field changes nothing.
+// Tool is an entry under tools: the changes to one tool, or to all that match a glob. A zero field changes nothing.
 type Tool struct {
-	// Key names the tool as it is called without these changes.
+	// Key names the tool as it is called without these changes, or is a glob.
 	Key Word
 
 	Name               Word
@@ -78,6 +78,8 @@ type Tool struct {
 
 	// Arguments gives arguments new descriptions.
 	Arguments []Setting
+	// ShortArguments says whether only the first sentence about each argument is shown. It is nil if it is not set.
+	ShortArguments *bool
 	// Fixed lists the arguments that are hidden and always sent with these values.
 	Fixed []Setting
 	// Hide lists the arguments that are never sent, and Bound those that the program supplies.
@@ -87,6 +89,9 @@ type Tool struct {
 	// Select lists the paths of the answer that a model is shown.
 	Select []Word
 }
+
+// IsGlob reports whether the key is a pattern. No tool's name has a wildcard in it.
+func (t *Tool) IsGlob() bool { return strings.ContainsAny(t.Key.Text, "*?") }
 
 // DefaultPackage returns the Go package for a generated directory.
 func DefaultPackage(out string) string { return naming.Package(filepath.Base(absolute(out))) }

@@ -218,6 +218,10 @@ func TestFaults(t *testing.T) {
 			[]string{`4:3: another catalog is already called "api"`},
 		},
 		{
+			"one tool's words under a glob", start + "- {source: a, out: b, tools: {'a?': {name: c, description: D.}}}",
+			[]string{`3:38: "a?" is a glob, and a name belongs to one tool`, "and a description belongs to one tool"},
+		},
+		{
 			"every fault in one run", start + "- {source: a, out: b, include: {tags: []}, exclude: {readOnly: false}}",
 			[]string{"3:39: tags lists nothing", "3:64: this excludes nothing"},
 		},

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/compiler/naming"
 	"github.com/toolc/toolc/internal/compiler/source/document"
 	"github.com/toolc/toolc/internal/json/tree"
@@ -164,7 +165,24 @@ func (r reader) tool(key Word, n *tree.Node) Tool {
 	if effects := n.Get("sideEffects"); effects != nil {
 		t.SideEffects = new(SideEffects(effects))
 	}
+	if short := n.Get("shortArguments"); short != nil {
+		t.ShortArguments = new(short.IsTrue())
+	}
+	if t.IsGlob() {
+		r.checkGlobEntry(key, n)
+	}
 	return t
+}
+
+// checkGlobEntry reports the keys that would leave a model unable to tell the matching tools apart.
+func (r reader) checkGlobEntry(glob Word, n *tree.Node) {
+	for _, setting := range r.settings(n) {
+		switch setting.Text {
+		case "name", "title", "description":
+			r.doc.Diagnostics.Add(diag.Error, setting.Place,
+				"%q is a glob, and a %s belongs to one tool; put it under that tool's name", glob.Text, setting.Text)
+		}
+	}
 }
 
 func (r reader) word(n *tree.Node) Word { return Word{Text: n.Str(), Place: r.doc.Place(n)} }

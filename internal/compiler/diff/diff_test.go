@@ -173,10 +173,13 @@ func TestChangesInTheRegistry(t *testing.T) {
 }
 
 func TestChangesToHiddenArguments(t *testing.T) {
-	source := handled("input: {type: object, properties: {a: {type: integer}}}")
+	source := handled("input: {type: object, properties: {a: {type: integer}, m: {properties: {a: {}, b: {}}}, " +
+		"free: {type: object}}}")
 	a := config.Word{Text: "a"}
 	bound := config.Tool{Bound: []config.Word{a}}
 	fixed := config.Tool{Fixed: []config.Setting{{Word: a, Value: tree.NewInt(1)}}}
+	boundInside := config.Tool{Bound: []config.Word{{Text: "m.a"}}}
+	hiddenKey := config.Tool{Hide: []config.Word{{Text: "free.key"}}}
 	tests := []struct {
 		name           string
 		old, now       config.Tool
@@ -186,6 +189,13 @@ func TestChangesToHiddenArguments(t *testing.T) {
 			`safe: the fixed arguments changed from "{"a":1}" to "{}"` + "\n" +
 				"breaking /input/a: the program must now supply this bound argument"},
 		{"type of a bound one", bound, bound, "string", "breaking /input/a: the type changed from integer to string"},
+		{"a nested one bound", config.Tool{}, boundInside, "integer",
+			"breaking /input/m/a: the program must now supply this bound argument\n" +
+				"breaking /input/m/a: the argument was removed"},
+		{"a nested one unchanged", boundInside, boundInside, "integer", ""},
+		{"a key hidden", config.Tool{}, hiddenKey, "integer",
+			"breaking /input/free/key: a caller may no longer set this"},
+		{"a key let in", hiddenKey, config.Tool{}, "integer", "safe /input/free/key: a caller may now set this"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -30,6 +30,7 @@ func (c *comparer) compareTools(old, now *model.Tool) {
 	c.compareAccess(old, now)
 	c.compareText(Safe, "", "the fixed arguments", fixedText(old), fixedText(now))
 	c.compareBound(old, now)
+	c.compareNested(old, now)
 	c.compareSchemas(input, "/input", old.Input, now.Input)
 	c.compareSchemas(input, "/input", old.BodyRules(), now.BodyRules())
 	c.compareSchemas(output, "/output", old.ResultSchema(), now.ResultSchema())
@@ -56,7 +57,7 @@ func fixedText(t *model.Tool) string {
 func (c *comparer) compareBound(old, now *model.Tool) {
 	wasBound := schema.Properties(old.Bound)
 	for _, is := range now.Bound.Get("properties").Entries() {
-		path := tree.Pointer("input", is.Key)
+		path := pointerToSupplied(now, is.Key)
 		if was := wasBound.Get(is.Key); was != nil {
 			c.compareSchemas(input, path, was, is.Value)
 		} else {
@@ -83,7 +84,7 @@ func (c *comparer) compareDetails(old, now *model.Tool) {
 	c.compareText(Reworded, "", "what it says it returns", old.Returns, now.Returns)
 	c.compareText(Reworded, "", "the title", old.Title, now.Title)
 	c.compareText(Reworded, "/input", "the wording", wording(old), wording(now))
-	if !sameJSON(old.Plan(), now.Plan()) {
+	if !sameJSON(old.Plan(), now.Plan()) || !sameJSON(old.Nested, now.Nested) {
 		c.add(Safe, "", "its arguments are sent in another way")
 	}
 	if !sameJSON(notesOn(old), notesOn(now)) {

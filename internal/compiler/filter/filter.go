@@ -69,16 +69,23 @@ func methodOf(t *model.Tool) []string {
 // wildcards rewrites a glob that has been quoted for a regular expression.
 var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 
-// matching returns a test against a pattern in which * is any text and ? any character. Case does not count.
+// Glob compiles a pattern in which * is any text and ? any character. Case does not count.
+func Glob(pattern string) *regexp.Regexp { return attribute{}.glob(pattern) }
+
+// matching returns a test against a glob.
 func (a attribute) matching(pattern string) test {
+	compiled := a.glob(pattern)
+	return func(t *model.Tool) bool { return slices.ContainsFunc(a.values(t), compiled.MatchString) }
+}
+
+func (a attribute) glob(pattern string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, ""))
 	source := wildcards.Replace(quoted)
 	if a.hasLevels {
 		// Besides a deeper path, this takes /users.json, /users:search and /users?all, but not /users-admin.
 		source = strings.TrimSuffix(source, "/") + `([/?#.:].*)?`
 	}
-	compiled := regexp.MustCompile("(?is)^" + source + "$")
-	return func(t *model.Tool) bool { return slices.ContainsFunc(a.values(t), compiled.MatchString) }
+	return regexp.MustCompile("(?is)^" + source + "$")
 }
 
 // known returns the values that the tools have, sorted.

@@ -101,7 +101,7 @@ func (b *bundler) expand(s *tree.Node, owner *bundleEntry) *tree.Node {
 	}
 	entry := b.entries[name]
 	if entry == nil {
-		return inline(s, b.defs.Outline(Ref(name)))
+		return Inline(s, b.defs.Outline(Ref(name)))
 	}
 	if !entry.started {
 		b.expandDefinition(name, entry)
@@ -114,7 +114,7 @@ func (b *bundler) expand(s *tree.Node, owner *bundleEntry) *tree.Node {
 		return s
 	}
 	owner.nesting = max(owner.nesting, entry.nesting+1)
-	return inline(s, entry.schema)
+	return Inline(s, entry.schema)
 }
 
 func (b *bundler) expandDefinition(name string, entry *bundleEntry) {
@@ -126,8 +126,8 @@ func (b *bundler) expandDefinition(name string, entry *bundleEntry) {
 	}
 }
 
-// inline puts a definition in the place of the $ref in s.
-func inline(s, definition *tree.Node) *tree.Node {
+// Inline puts a definition in the place of the $ref in s.
+func Inline(s, definition *tree.Node) *tree.Node {
 	own := s.Without("$ref")
 	if len(own.Members) == 0 {
 		return definition

@@ -49,6 +49,8 @@ type Admitter struct {
 	input  *validate.Validator
 	// bound is nil for a tool that has no bound arguments.
 	bound *validate.Validator
+	// routes has the fixed and bound arguments that are nested, by their names.
+	routes map[string][]hop
 }
 
 // New compiles a tool's schemas.
@@ -58,6 +60,9 @@ func New(tool *model.Tool, config *Config) (*Admitter, error) {
 	a.input, err = validate.Compile(tool.Catalog.Defs, tool.Input, config.MatchTimeout)
 	if err == nil && tool.Bound != nil {
 		a.bound, err = validate.Compile(tool.Catalog.Defs, tool.Bound, config.MatchTimeout)
+	}
+	if err == nil {
+		a.routes, err = compileRoutes(tool, config.MatchTimeout)
 	}
 	if err != nil {
 		return nil, problem.BrokenSchema(tool, err)
@@ -81,7 +86,7 @@ func (a *Admitter) Readmit(ctx context.Context, text []byte) (Arguments, error) 
 	if err != nil {
 		return Arguments{}, err
 	}
-	args.Object = args.Object.Without(a.hiddenNames()...)
+	args.Object = a.withoutSupplied(args.Object)
 	return a.complete(ctx, args)
 }
 
@@ -91,7 +96,12 @@ func (a *Admitter) complete(ctx context.Context, args Arguments) (Arguments, err
 	if a.config.Lenient {
 		object = a.lenient(a.config.Ignored).Arguments(ctx, a.tool.Input, object)
 	}
-	if err := Check(ctx, a.tool, a.input, object); err != nil {
+	trespasses := a.trespasses(object)
+	if trespasses != nil {
+		// A closed object would report them a second time, as unknown names.
+		object = a.tool.WithoutNested(object)
+	}
+	if err := Check(ctx, a.tool, a.input, object, trespasses...); err != nil {
 		return Arguments{}, err
 	}
 	object, err := a.withHidden(ctx, object)

@@ -17,7 +17,7 @@ func WithBound(ctx context.Context, argument string, value any) context.Context 
 
 func (a *Admitter) boundNames() []string { return a.tool.Bound.Get("properties").Keys() }
 
-// hiddenNames lists the arguments that a caller never sets.
+// hiddenNames lists the fixed and the bound arguments.
 func (a *Admitter) hiddenNames() []string { return slices.Concat(a.tool.Fixed.Keys(), a.boundNames()) }
 
 // withHidden returns the arguments with the fixed and bound ones added.
@@ -29,11 +29,15 @@ func (a *Admitter) withHidden(ctx context.Context, args *tree.Node) (*tree.Node,
 	if err != nil {
 		return nil, err
 	}
-	args = args.Copy()
+	built := args.Copy()
 	for _, hidden := range slices.Concat(a.tool.Fixed.Entries(), bound.Entries()) {
-		args.Set(hidden.Key, hidden.Value)
+		if route := a.routes[hidden.Key]; route != nil {
+			built = deliver(ctx, args, built, route, hidden.Value)
+		} else {
+			built.Set(hidden.Key, hidden.Value)
+		}
 	}
-	return args, nil
+	return built, nil
 }
 
 // boundValues returns the bound arguments that the program supplies, or nil if the tool has none.

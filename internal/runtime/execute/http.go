@@ -121,7 +121,7 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 		StandIn:    response.IsEmpty(),
 	}
 	if next := response.NextPage(e.tool, args); next != nil {
-		outcome.NextPage = next.JSON()
+		outcome.NextPage = e.tool.WithoutNested(next).JSON()
 	}
 	return outcome
 }

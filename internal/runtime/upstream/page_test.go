@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/dev/testkit"
 )
 
@@ -68,4 +70,31 @@ func TestNextPageReadsEachStyleOfParameter(t *testing.T) {
 			testkit.SameJSON(t, result.NextPage, test.want)
 		})
 	}
+}
+
+func TestNextPageHasNoNestedValueThatACallerMayNotSet(t *testing.T) {
+	const parameters = `[{name: page, in: query, schema: {type: integer}},
+	  {name: filter, in: query, style: deepObject, schema: {properties: {tenant: {type: string}, q: {type: string}}}}]`
+	spec := testkit.Spec("paths: {/a: {get: {operationId: list, parameters: " + parameters + "}}}")
+	pin := config.Tool{Key: config.Word{Text: "*"}, Bound: []config.Word{{Text: "filter.tenant"}}}
+	compiled, err := testkit.Compile(spec, config.Catalog{Tools: []config.Tool{pin}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	api := testkit.Direct(func(w http.ResponseWriter, r *http.Request) {
+		if got := r.URL.Query().Get("filter[tenant]"); got != "acme" {
+			t.Errorf("the tenant is %q", got)
+		}
+		w.Header().Set("Link", "</a?page=2&"+r.URL.RawQuery+">; rel=next")
+	})
+	options := append(testkit.Through(api), toolc.WithBound("filter.tenant", "acme"))
+	set, err := toolc.Load(manifest.Encode(compiled.Catalog), options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := set.Call(t.Context(), "list", []byte(`{"filter": {"q": "x"}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.SameJSON(t, result.NextPage, `{"filter": {"q": "x"}, "page": 2}`)
 }

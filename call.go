@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -73,8 +74,8 @@ func (c *invocation) proceed(ctx context.Context, arguments []byte) (*Result, er
 	if _, err := c.stages(); err != nil {
 		return c.throughMiddleware(ctx, arguments, admission{refusal: c.failure(err)}, 0)
 	}
-	deadline := time.Now().Add(c.model().Timeout())
-	limited, cancel := context.WithDeadline(ctx, deadline)
+	deadline := time.Now().Add(c.timeLimit())
+	limited, cancel := c.until(ctx, deadline)
 	defer cancel()
 
 	admitted := c.validate(limited, arguments, false)
@@ -156,6 +157,21 @@ func (c *invocation) deny(ctx context.Context, arguments []byte, denied *denial)
 	return c.through(ctx, denied.outside, call, func(context.Context, Call) (*Result, error) { return nil, refusal })
 }
 
+func (c *invocation) timeLimit() time.Duration {
+	if c.options.Timeout > 0 {
+		return c.options.Timeout
+	}
+	return c.model().Timeout()
+}
+
+// until returns a context that ends at the deadline, and knows the limit that it is for.
+func (c *invocation) until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+	if c.options.Timeout > 0 {
+		return context.WithDeadlineCause(ctx, deadline, problem.CallLimit(c.options.Timeout))
+	}
+	return context.WithDeadline(ctx, deadline)
+}
+
 // An admission is the verdict of validation: a call that is ready to run, or a refusal.
 type admission struct {
 	refusal error
@@ -197,7 +213,7 @@ func (c *invocation) throughMiddleware(
 	// Middleware gets a copy, so that a change which it makes in place is noticed too.
 	call := Call{Tool: c.tool, Arguments: bytes.Clone(shown), Refusal: admitted.refusal}
 	return c.through(ctx, c.layers, call, func(ctx context.Context, call Call) (*Result, error) {
-		ctx, cancel := context.WithTimeout(ctx, timeLeft)
+		ctx, cancel := c.until(ctx, time.Now().Add(timeLeft))
 		defer cancel()
 		if bytes.Equal(call.Arguments, shown) {
 			return c.execute(ctx, admitted)
@@ -264,6 +280,9 @@ func (c *invocation) run(ctx context.Context, run execute.Run) (outcome execute.
 // Form is part of execute.Call.
 func (c *invocation) Form() model.Answer { return c.options.Form }
 
+// Header is part of execute.Call.
+func (c *invocation) Header() http.Header { return c.options.Header }
+
 // Report is part of execute.Call.
 func (c *invocation) Report(event execute.Event) {
 	if affected, ok := event.(execute.Affected); ok {
@@ -301,11 +320,18 @@ func (c *invocation) shape(outcome execute.Outcome) *Result {
 		NextPage:   outcome.NextPage,
 		RetryAfter: outcome.RetryAfter,
 		Cut:        outcome.Cut,
+		Header:     outcome.Header,
+		Warnings:   outcome.Warnings,
 		textLimit:  cmp.Or(outcome.TextLimit, c.settings.MaxTextBytes),
 	}
 	paths := c.model().Select
-	if len(paths) > 0 && !c.options.Typed && !outcome.StandIn {
-		result.Value = shape.Select(result.Value, schema.Select(paths))
+	if len(paths) == 0 || c.options.Typed || outcome.StandIn {
+		return result
+	}
+	selected, matched := shape.Select(outcome.Value, schema.Select(paths))
+	result.Value = selected
+	if !matched {
+		result.Warnings = append(result.Warnings, shape.NoMatch(outcome.Value, paths))
 	}
 	return result
 }

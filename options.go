@@ -3,6 +3,7 @@ package toolc
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/toolc/toolc/internal/runtime/admit"
@@ -45,6 +46,18 @@ func WithCredential(scheme, secret string) Option {
 			s.Upstream.Credentials = map[string]string{}
 		}
 		s.Upstream.Credentials[scheme] = secret
+	}
+}
+
+// WithTokenField adds a field, such as "audience" or "resource", to the
+// requests with which OAuth2 client credentials are exchanged for a token. A
+// field called "scope" replaces the scopes that the spec gives.
+func WithTokenField(name, value string) Option {
+	return func(s *setSettings) {
+		if s.Upstream.TokenFields == nil {
+			s.Upstream.TokenFields = url.Values{}
+		}
+		s.Upstream.TokenFields.Add(name, value)
 	}
 }
 

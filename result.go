@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +24,11 @@ type Result struct {
 	NextPage json.RawMessage
 	// RetryAfter is how long the upstream asked to wait before the next call.
 	RetryAfter time.Duration
+	// Header holds Location and the other headers that the spec declares for the
+	// answer. For an answer without content they are in Value, under "headers".
+	Header http.Header
+	// Warnings says, in sentences, why Value may not be what the caller expects.
+	Warnings []string
 	// Cut says what [Result.ForModel] left out of Value.
 	Cut string
 
@@ -45,6 +53,8 @@ func (r *Result) outcome() execute.Outcome {
 		NextPage:   r.NextPage,
 		RetryAfter: r.RetryAfter,
 		Cut:        r.Cut,
+		Header:     r.Header,
+		Warnings:   r.Warnings,
 		TextLimit:  r.textLimit,
 	}
 }
@@ -59,17 +69,21 @@ func (r *Result) ForModel() *Result {
 	return &fitted
 }
 
-// Notes returns NextPage, RetryAfter and Cut in words for a model, a line each, or "".
+// Notes returns what a model should know besides Value, a line each, or "".
+// The arguments for the next page come last.
 func (r *Result) Notes() string {
-	var notes []string
+	notes := slices.Clone(r.Warnings)
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		notes = append(notes, "Header "+name+": "+strings.Join(r.Header[name], ", "))
+	}
 	if r.Cut != "" {
 		notes = append(notes, "The result was cut to fit: "+r.Cut+". Ask for less to see the rest.")
 	}
-	if r.NextPage != nil {
-		notes = append(notes, "For the next page, call again with: "+string(r.NextPage))
-	}
 	if r.RetryAfter > 0 {
 		notes = append(notes, fmt.Sprintf("Wait %d s before the next call.", seconds(r.RetryAfter)))
+	}
+	if r.NextPage != nil {
+		notes = append(notes, "For the next page, call again with: "+string(r.NextPage))
 	}
 	return strings.Join(notes, "\n")
 }

@@ -48,8 +48,8 @@ func TestOnlyWhatAModelIsShownIsCut(t *testing.T) {
 func TestNotes(t *testing.T) {
 	result := toolc.Result{Cut: "it is short", NextPage: []byte(`{"page":2}`), RetryAfter: time.Millisecond}
 	const want = "The result was cut to fit: it is short. Ask for less to see the rest.\n" +
-		"For the next page, call again with: {\"page\":2}\n" +
-		"Wait 1 s before the next call."
+		"Wait 1 s before the next call.\n" +
+		`For the next page, call again with: {"page":2}`
 	if got := result.Notes(); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -69,7 +69,7 @@ func TestMergeKeepsMiddleware(t *testing.T) {
 func TestManifestsThatCannotBeUsed(t *testing.T) {
 	good := string(manifest.Encode(testkit.Catalog(t, echoCatalog)))
 	tests := []struct{ name, text, want string }{
-		{name: "newer", text: strings.Replace(good, `"toolcManifest": 1`, `"toolcManifest": 2`, 1), want: "upgrade"},
+		{name: "newer", text: strings.Replace(good, `"toolcManifest": `, `"toolcManifest": 9`, 1), want: "upgrade"},
 		{
 			name: "in conflict", text: strings.Replace(good, "\n  \"tools\"", "\n<<<<<<< HEAD\n\"tools\"", 1),
 			want: "merge conflict",

@@ -11,7 +11,9 @@ import (
 	"unicode/utf16"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
 const (
@@ -28,13 +30,37 @@ type answer struct {
 	status      int
 	contentType string
 	body        []byte
-	// nextPage and retryAfter are a result's notes, which travel as headers.
-	nextPage   []byte
+	// notes holds what a result says besides its value, as JSON by the name of the header that carries it.
+	notes      map[string][]byte
 	retryAfter time.Duration
 }
 
 // Size implements replay.Answer.
-func (a *answer) Size() int { return cap(a.body) + cap(a.nextPage) }
+func (a *answer) Size() int {
+	size := cap(a.body)
+	for _, note := range a.notes {
+		size += cap(note)
+	}
+	return size
+}
+
+// notesOf returns the notes of a result, which the contract's answer has no place for, or nil.
+func notesOf(result *toolc.Result) map[string][]byte {
+	if result.NextPage == nil && len(result.Header) == 0 && len(result.Warnings) == 0 {
+		return nil
+	}
+	notes := map[string][]byte{}
+	if result.NextPage != nil {
+		notes["Toolc-Next-Page"] = result.NextPage
+	}
+	if len(result.Header) > 0 {
+		notes["Toolc-Upstream-Headers"] = upstream.HeaderObject(result.Header).JSON()
+	}
+	if len(result.Warnings) > 0 {
+		notes["Toolc-Warnings"] = tree.NewStrings(result.Warnings).JSON()
+	}
+	return notes
+}
 
 func problemAnswer(failure *toolc.Error) *answer {
 	status, _ := problem.Describe(failure.Code)
@@ -56,8 +82,8 @@ func (a *answer) write(w http.ResponseWriter) {
 	if a.retryAfter > 0 {
 		header.Set("Retry-After", strconv.FormatFloat(math.Ceil(a.retryAfter.Seconds()), 'f', 0, 64))
 	}
-	if a.nextPage != nil {
-		header.Set("Toolc-Next-Page", asciiJSON(a.nextPage))
+	for name, note := range a.notes {
+		header.Set(name, asciiJSON(note))
 	}
 	w.WriteHeader(a.status)
 	// A client that has gone cannot be told.

@@ -123,7 +123,7 @@ func (s *server) execute(ctx context.Context, tool *model.Tool, input []byte) (*
 		return run, failure
 	}
 	run.body = succeededRun(tool, result.Value, took)
-	run.nextPage = result.NextPage
+	run.notes = notesOf(result)
 	run.retryAfter = result.RetryAfter
 	return run, nil
 }

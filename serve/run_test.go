@@ -188,3 +188,13 @@ func TestNotesAreHeadersAndTheTokenStaysHere(t *testing.T) {
 	got.wantHeader(t, "Retry-After", "7")
 	got.wantText(t, "/result/data/value", "as ")
 }
+
+func TestTheUpstreamsHeadersTravelInOneOfOurs(t *testing.T) {
+	handler := proxying(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "/plots/é")
+		fmt.Fprint(w, "made")
+	})
+	got := run(handler, "pay", "", as("Bearer t"))
+	got.wantHeader(t, "Toolc-Upstream-Headers", `{"Location":"/plots/\u00e9"}`)
+	got.wantHeader(t, "Location", "")
+}

@@ -3,6 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,12 +68,7 @@ func (a *app) call(ctx context.Context, flags *runFlags, set *toolc.Set, tool st
 	if err != nil {
 		return a.printNegative(tree.MustFrom(err).Pretty())
 	}
-	if result.NextPage != nil {
-		fmt.Fprintln(a.stderr, "next page:", diag.Printable(string(result.NextPage)))
-	}
-	if result.RetryAfter > 0 {
-		fmt.Fprintln(a.stderr, "Retry-After:", result.RetryAfter)
-	}
+	a.printNotes(result)
 	if flags.dryRun {
 		return a.print(tree.MustFrom(result.Value).Pretty())
 	}
@@ -78,4 +76,20 @@ func (a *app) call(ctx context.Context, flags *runFlags, set *toolc.Set, tool st
 		return fmt.Errorf("the call succeeded, but its result could not be printed: %w", err)
 	}
 	return a.print([]byte("\n"))
+}
+
+// printNotes prints what a result says besides its value.
+func (a *app) printNotes(result *toolc.Result) {
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(a.stderr, "warning:", diag.Printable(warning))
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Header)) {
+		fmt.Fprintln(a.stderr, name+":", diag.Printable(strings.Join(result.Header[name], ", ")))
+	}
+	if result.NextPage != nil {
+		fmt.Fprintln(a.stderr, "next page:", diag.Printable(string(result.NextPage)))
+	}
+	if result.RetryAfter > 0 {
+		fmt.Fprintln(a.stderr, "Retry-After:", result.RetryAfter)
+	}
 }

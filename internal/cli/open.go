@@ -26,6 +26,7 @@ func (a *app) withTools(ctx context.Context, flags *runFlags, sources []string, 
 	if err != nil {
 		return err
 	}
+	a.warnOfIdleBinds(set, flags.binds)
 	set, err = testbench.Apply(set, flags.bench)
 	if err != nil {
 		return usageError{err}
@@ -73,21 +74,21 @@ func (a *app) open(ctx context.Context, flags *runFlags, sources []string) (*too
 		loaders = append(loaders, next)
 		names = append(names, next.name)
 	}
-	set, err := loadAll(loaders, names, flags)
+	set, err := a.loadAll(loaders, names, flags)
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return filtered(set, lateHint)
 }
 
-func loadAll(loaders []loader, names []string, flags *runFlags) (*toolc.Set, error) {
+func (a *app) loadAll(loaders []loader, names []string, flags *runFlags) (*toolc.Set, error) {
 	sets := make([]*toolc.Set, len(loaders))
 	for i, source := range loaders {
 		options, err := flags.options(source.name, names)
 		if err != nil {
 			return nil, err
 		}
-		sets[i], err = source.load(options...)
+		sets[i], err = source.load(append(options, a.warnOfUnsentCredentials())...)
 		if err != nil {
 			return nil, err
 		}

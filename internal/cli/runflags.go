@@ -27,12 +27,13 @@ import (
 type runFlags struct {
 	sourceFlags
 
-	// baseURLs, headers and auths may each start with the name of the catalog that they are for.
-	baseURLs, headers, auths []string
-	binds                    []string
-	mock, dryRun, lenient    bool
-	ignored                  []string
-	values                   string
+	// These may each start with the name of the catalog that they are for.
+	baseURLs, headers, auths, tokenFields []string
+
+	binds                 []string
+	mock, dryRun, lenient bool
+	ignored               []string
+	values                string
 
 	timeout time.Duration
 	retries int
@@ -44,8 +45,9 @@ type runFlags struct {
 
 const severalSourcesHelp = `
 
-With several sources, --base-url, --header, --auth, --spec-header, --cert, --key and --overlay must
-name their catalog, as in --auth shop=apiKey=SHOP_KEY, so that one vendor's key never goes to another.`
+With several sources, --base-url, --header, --auth, --token-field, --spec-header, --cert, --key and
+--overlay must name their catalog, as in --auth shop=apiKey=SHOP_KEY, so that one vendor's key never
+goes to another.`
 
 func (f *runFlags) register(command *cobra.Command) {
 	f.sourceFlags.register(command)
@@ -54,6 +56,8 @@ func (f *runFlags) register(command *cobra.Command) {
 	flags.StringArrayVar(&f.headers, "header", nil, "add the header `'NAME: VALUE'` to every request")
 	flags.StringArrayVar(&f.auths, "auth", nil,
 		"take a security scheme's secret from the environment: `SCHEME=ENV_VAR`")
+	flags.StringArrayVar(&f.tokenFields, "token-field", nil,
+		"add a field, such as audience, to OAuth2 token requests: `NAME=VALUE`")
 	flags.StringArrayVar(&f.binds, "bind", nil, "supply a bound argument: `NAME=VALUE`")
 	flags.BoolVar(&f.mock, "mock", false, "validate, send nothing, and answer from the spec's examples and schemas")
 	flags.BoolVar(&f.lenient, "lenient", false,
@@ -168,6 +172,7 @@ func (f *runFlags) scopedFlags() []scopedFlag {
 		{name: "base-url", form: "URL", values: f.baseURLs, parse: parseBaseURL},
 		{name: "header", form: headerForm, values: f.headers, parse: parseHeader},
 		{name: "auth", form: "SCHEME=ENV_VAR", values: f.auths, parse: parseAuth},
+		{name: "token-field", form: "NAME=VALUE", values: f.tokenFields, parse: parseTokenField},
 	}
 }
 
@@ -209,6 +214,14 @@ func parseHeader(header string) (toolc.Option, error) {
 		return nil, errMalformed
 	}
 	return toolc.WithHeader(strings.TrimSpace(name), strings.TrimSpace(value)), nil
+}
+
+func parseTokenField(field string) (toolc.Option, error) {
+	name, value, ok := strings.Cut(field, "=")
+	if !ok || name == "" {
+		return nil, errMalformed
+	}
+	return toolc.WithTokenField(name, value), nil
 }
 
 func parseAuth(auth string) (toolc.Option, error) {

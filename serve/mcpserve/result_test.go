@@ -41,7 +41,7 @@ func TestFilesAreBlocksOfTheirKind(t *testing.T) {
 			wantType: "image", wantMedia: "image/png",
 		},
 		{name: "audio", media: "audio/mpeg", content: "\xff\xfb", wantType: "audio", wantMedia: "audio/mpeg"},
-		{name: "an archive", media: "application/zip", content: "\xff", wantType: "resource", wantMedia: "application/zip"},
+		{name: "a font", media: "font/woff", content: "\xff", wantType: "resource", wantMedia: "font/woff"},
 		{
 			name: "audio for a client that has no such block", media: "audio/mpeg", content: "\xff\xfb",
 			revision: "2024-11-05", wantType: "resource", wantMedia: "audio/mpeg",
@@ -53,7 +53,8 @@ func TestFilesAreBlocksOfTheirKind(t *testing.T) {
 			session := connect(t, overStreams(t, set), cmp.Or(test.revision, "2026-07-28"))
 			result := call(t, session, "get", "{}")
 
-			wantEqual(t, "the text", textOf(result), fmt.Sprintf(`{"mime":%q,"size":%d}`, test.media, len(test.content)))
+			description := fmt.Sprintf(`{"mime":%q,"size":%d}`, test.media, len(test.content))
+			wantEqual(t, "the text", textOf(result), description)
 			wantEqual(t, "blocks", len(result.Get("content").List()), 2)
 			block := result.At("content", "1")
 			wantEqual(t, "the block's type", block.Get("type").Str(), test.wantType)
@@ -69,7 +70,8 @@ func TestASmallFileStaysInStructuredContent(t *testing.T) {
 	forEachSession(t, serving(t, "image/png", pngStart), func(t *testing.T, session *mcp.ClientSession) {
 		result := call(t, session, "get", "{}")
 		wantEqual(t, "the block", result.At("content", "1", "type").Str(), "image")
-		testkit.SameJSON(t, result.Get("structuredContent").JSON(), `{"mime":"image/png","size":8,"base64":"iVBORw0KGgo="}`)
+		testkit.SameJSON(t, result.Get("structuredContent").JSON(),
+			`{"mime":"image/png","size":8,"base64":"iVBORw0KGgo="}`)
 	})
 }
 

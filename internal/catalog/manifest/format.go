@@ -23,7 +23,10 @@ const (
 	// FormatKey is the first key of a manifest. Its value is the number of the format.
 	FormatKey = "toolcManifest"
 	// Format is the format that Encode writes. Open reads it and every older one.
-	Format = 1
+	//
+	// Format 2 has the same sections as format 1. Its plans have keys that a
+	// reader of format 1 would ignore, and then send the wrong request.
+	Format = 2
 )
 
 // catalogRecord is the catalog section.

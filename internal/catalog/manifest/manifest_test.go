@@ -105,8 +105,9 @@ func fullPlan() *model.HTTP {
 			OnlyFiles: true,
 			Rules:     schema.Ref("Rule"),
 		},
-		Security:  []map[string][]string{{"oauth": {"write"}}},
-		Redirects: []int{303},
+		Security:      []map[string][]string{{"oauth": {"write"}}},
+		Redirects:     []int{303},
+		AnswerHeaders: []string{"Etag"},
 	}
 }
 
@@ -235,7 +236,7 @@ func TestOpenRefuses(t *testing.T) {
 		{name: "nothing", want: damaged},
 		{name: "cut short", data: manifest.Encode(fullCatalog())[:500], want: damaged},
 		{name: "another file", data: []byte(`{"openapi": "3.1.0"}`), want: "not a manifest.json"},
-		{name: "a later format", data: edited(t, `Manifest": 1`, `Manifest": 2`), want: "has format 2"},
+		{name: "a later format", data: edited(t, `Manifest": 2`, `Manifest": 3`), want: "has format 3"},
 		{name: "a merge conflict", data: edited(t, "\n", "\n<<<<<<< HEAD\n"), want: "merge conflict"},
 		{name: "a bad catalog", data: edited(t, `"name": "shop"`, `"name": 1`), want: damaged},
 		{name: "no tools", data: edited(t, `"tools":`, `"other":`), want: damaged},

@@ -20,6 +20,8 @@ type HTTP struct {
 	Body   *Body   `json:"body,omitempty"`
 	// Security lists alternatives; each maps the schemes it needs to their scopes.
 	Security []map[string][]string `json:"security,omitempty"`
+	// AnswerHeaders names the headers that the spec declares for a successful answer, in their canonical form.
+	AnswerHeaders []string `json:"answerHeaders,omitempty"`
 	// Redirects lists the statuses, of 302 and 303, that the spec gives as answers to a write.
 	Redirects []int `json:"redirects,omitempty"`
 }

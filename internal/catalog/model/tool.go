@@ -129,6 +129,9 @@ func (t *Tool) BodyRules() *tree.Node {
 	return body.Rules
 }
 
+// BoundNames lists the arguments that the program supplies.
+func (t *Tool) BoundNames() []string { return t.Bound.Get("properties").Keys() }
+
 // Schemas returns every schema that the tool has. Some may be nil.
 func (t *Tool) Schemas() []*tree.Node {
 	return []*tree.Node{t.Input, t.Output, t.Bound, t.BodyRules()}

@@ -144,7 +144,10 @@ func enumForEachType(s *tree.Node) *tree.Node {
 			branches.Items = append(branches.Items, schema.OfType(name).Add("enum", values))
 		}
 	}
-	return tree.NewObject().Add("description", s.Get("description")).Add("default", s.Get("default")).Add("anyOf", branches)
+	return tree.NewObject().
+		Add("description", s.Get("description")).
+		Add("default", s.Get("default")).
+		Add("anyOf", branches)
 }
 
 func (c *strictConverter) ref(s *tree.Node, level int) *tree.Node {

@@ -15,10 +15,10 @@ func WithBound(ctx context.Context, argument string, value any) context.Context 
 	return context.WithValue(ctx, boundKey{argument: argument}, value)
 }
 
-func (a *Admitter) boundNames() []string { return a.tool.Bound.Get("properties").Keys() }
-
 // hiddenNames lists the fixed and the bound arguments.
-func (a *Admitter) hiddenNames() []string { return slices.Concat(a.tool.Fixed.Keys(), a.boundNames()) }
+func (a *Admitter) hiddenNames() []string {
+	return slices.Concat(a.tool.Fixed.Keys(), a.tool.BoundNames())
+}
 
 // withHidden returns the arguments with the fixed and bound ones added.
 func (a *Admitter) withHidden(ctx context.Context, args *tree.Node) (*tree.Node, error) {
@@ -47,7 +47,7 @@ func (a *Admitter) boundValues(ctx context.Context) (*tree.Node, error) {
 		return nil, nil
 	}
 	values := tree.NewObject()
-	for _, name := range a.boundNames() {
+	for _, name := range a.tool.BoundNames() {
 		value := a.boundValue(ctx, name)
 		if value == nil {
 			return nil, problem.Errorf(problem.Unavailable, "the program must supply the bound argument %q of %s, "+

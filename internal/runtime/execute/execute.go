@@ -6,6 +6,7 @@ package execute
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -31,6 +32,8 @@ type Run func(ctx context.Context, call Call) (Outcome, error)
 type Call interface {
 	// Form returns the form in which a typed call needs the value, if its Output is a string or a file.
 	Form() model.Answer
+	// Header returns the headers that the caller wants in this call's request, or nil.
+	Header() http.Header
 	// Report tells the call, and whoever observes it, what has happened.
 	Report(Event)
 }
@@ -53,6 +56,8 @@ type Outcome struct {
 	NextPage   json.RawMessage
 	RetryAfter time.Duration
 	Cut        string
+	Header     http.Header
+	Warnings   []string
 	// TextLimit is how much of the value a model is shown, if that is not the limit of the tool's own catalog.
 	TextLimit int
 	// StandIn is set if Value only describes the call, as {"status": 204} does, so that nothing is selected from it.

@@ -63,7 +63,11 @@ func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, e
 
 // send returns the whole answer to a request that succeeded, or else an error.
 func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (*upstream.Response, error) {
-	response, level, err := e.client.Send(ctx, e.tool, request)
+	client, err := e.client.WithHeader(call.Header())
+	if err != nil {
+		return nil, e.unanswered(ctx, err)
+	}
+	response, level, err := client.Send(ctx, e.tool, request)
 	call.Report(Affected{Level: level})
 	if err != nil {
 		return nil, e.unanswered(ctx, err)
@@ -122,6 +126,13 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 	}
 	if next := response.NextPage(e.tool, args); next != nil {
 		outcome.NextPage = e.tool.WithoutNested(next).JSON()
+	}
+	// The value that stands for an empty answer has its headers already.
+	if !outcome.StandIn {
+		outcome.Header = response.ShownHeaders()
+	}
+	if outcome.NextPage != nil {
+		delete(outcome.Header, "Link")
 	}
 	return outcome
 }

@@ -17,8 +17,12 @@ func (e requestPreview) Prepare(ctx context.Context, args admit.Arguments) (Run,
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, _ Call) (Outcome, error) {
-		preview, err := e.requests.client.Preview(ctx, e.requests.tool, request)
+	return func(ctx context.Context, call Call) (Outcome, error) {
+		client, err := e.requests.client.WithHeader(call.Header())
+		if err != nil {
+			return Outcome{}, problem.Errorf(problem.Unavailable, "%v", err)
+		}
+		preview, err := client.Preview(ctx, e.requests.tool, request)
 		if err != nil {
 			return Outcome{}, problem.Errorf(problem.Unavailable, "%v", err)
 		}

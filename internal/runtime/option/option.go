@@ -28,6 +28,11 @@ func Handlers(handlers map[string]execute.Handler) toolc.Option {
 	}
 }
 
+// OnUnsentCredential tells notify of each credential that a request goes without. It may be called concurrently.
+func OnUnsentCredential(notify func(tool *model.Tool, scheme string)) toolc.Option {
+	return func(s *set) { s.Upstream.OnUnsent = notify }
+}
+
 // Preview makes every call describe itself in place of running.
 func Preview() toolc.Option {
 	return func(s *set) { s.Execute.Preview = true }

@@ -51,12 +51,21 @@ func Invalid(tool *model.Tool, faults []validate.Fault) *Error {
 	return Errorf(InvalidInput, format, tool.Name).WithFaults(faults)
 }
 
+// CallLimit is why a context ends if its call has a time limit other than the tool's.
+type CallLimit time.Duration
+
+func (CallLimit) Error() string { return context.DeadlineExceeded.Error() }
+func (CallLimit) Unwrap() error { return context.DeadlineExceeded }
+
 // Interrupted returns the error for a call whose context has ended.
 func Interrupted(ctx context.Context, tool *model.Tool) *Error {
 	e := Errorf(RunFailed, "the call to %s was cancelled", tool.Name)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		limit := tool.Timeout().Round(time.Millisecond)
-		e = Errorf(Timeout, "%s did not finish in time (its limit is %v)", tool.Name, limit)
+		limit := tool.Timeout()
+		if own, ok := errors.AsType[CallLimit](context.Cause(ctx)); ok {
+			limit = time.Duration(own)
+		}
+		e = Errorf(Timeout, "%s did not finish in time (its limit is %v)", tool.Name, limit.Round(time.Millisecond))
 	}
 	e.Cause = ctx.Err()
 	return e

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -52,6 +53,10 @@ type Call struct {
 	Typed bool
 	// Form is the form in which a typed call needs the value.
 	Form model.Answer
+	// Header is added to the call's request.
+	Header http.Header
+	// Timeout, if set, replaces the tool's limit.
+	Timeout time.Duration
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.

@@ -8,23 +8,52 @@ import (
 
 	"github.com/toolc/toolc/internal/json/rawjson"
 	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
-// Select returns the selected part of a JSON value.
-func Select(value []byte, selection schema.Selection) []byte {
+// Select returns the selected part of a JSON value. matched is false if the
+// value has objects, and none of them has anything that is selected.
+func Select(value []byte, selection schema.Selection) (selected []byte, matched bool) {
 	// No selection is longer than the whole, so the output never has to grow.
 	s := selector{in: rawjson.NewCursor(value), out: make([]byte, 0, len(value))}
 	s.value(selection)
 	if len(s.out) < cap(s.out)/2 {
-		return bytes.Clone(s.out)
+		s.out = bytes.Clone(s.out)
 	}
-	return s.out
+	return s.out, s.found || !s.skipped
+}
+
+// NoMatch words the warning for a value in which a selection has matched
+// nothing. It names what the value has, which is what the config should select from.
+func NoMatch(value []byte, paths []string) string {
+	const mostNames = 20
+	in := rawjson.NewCursor(value)
+	if in.Peek() == '[' {
+		for range in.Items() {
+			break
+		}
+	}
+	var names []string
+	for key := range in.Keys() {
+		in.Take()
+		names = append(names, phrase.Clip(string(key.Name()), 60))
+		if len(names) == mostNames {
+			break
+		}
+	}
+	warning := "The config selects " + phrase.Quoted(paths, mostNames) + ", and the answer has none of that"
+	if names == nil {
+		return warning + "."
+	}
+	return warning + "; it has " + phrase.Quoted(names, mostNames) + "."
 }
 
 // selector copies what is selected in one pass.
 type selector struct {
 	in  *rawjson.Cursor
 	out []byte
+	// found is set once a path has led to a value, and skipped once a member has been left out.
+	found, skipped bool
 }
 
 func (s *selector) value(selection schema.Selection) {
@@ -35,6 +64,7 @@ func (s *selector) value(selection schema.Selection) {
 	case isPartial && s.in.Peek() == '{':
 		s.object(selection)
 	default:
+		s.found = true
 		s.out = s.in.Take().Append(s.out)
 	}
 }
@@ -45,6 +75,8 @@ func (s *selector) array(selection schema.Selection) {
 		s.out = separate(s.out)
 		s.value(selection)
 	}
+	// An empty list is a true answer: there are no records to select from.
+	s.found = s.found || s.out[len(s.out)-1] == '['
 	s.out = append(s.out, ']')
 }
 
@@ -54,6 +86,7 @@ func (s *selector) object(selection schema.Selection) {
 		inner, selected := selection[string(key.Name())]
 		if !selected {
 			s.in.Take()
+			s.skipped = true
 			continue
 		}
 		s.out = appendKey(s.out, key)

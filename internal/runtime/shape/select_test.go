@@ -24,7 +24,7 @@ func TestSelect(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got := shape.Select([]byte(test.value), schema.Select(strings.Fields(test.paths)))
+			got, _ := shape.Select([]byte(test.value), schema.Select(strings.Fields(test.paths)))
 			if string(got) != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
@@ -45,7 +45,7 @@ func parsed(text []byte) *tree.Node {
 // checkSelect holds the selection from a text to that from its tree.
 func checkSelect(t *testing.T, text []byte, selection schema.Selection) {
 	t.Helper()
-	got := shape.Select(text, selection)
+	got, _ := shape.Select(text, selection)
 	value := parsed(text)
 	if value == nil {
 		return
@@ -83,4 +83,29 @@ func FuzzSelect(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, paths string) {
 		checkSelect(t, text, schema.Select(strings.Fields(paths)))
 	})
+}
+
+func TestASelectionThatMatchesNothingSaysSo(t *testing.T) {
+	const none = `The config selects "data.id", and the answer has none of that; `
+	tests := []struct{ name, value, warning string }{
+		{name: "another envelope", value: `{"items":[{"id":1}],"total":1}`, warning: none + `it has "items", "total".`},
+		{name: "a bare list", value: `[{"id":1},{"id":2}]`, warning: none + `it has "id".`},
+		{name: "records without it", value: `{"data":[{"key":1}]}`, warning: none + `it has "data".`},
+		{name: "one record with it", value: `{"data":[{"key":1},{"id":2}]}`},
+		{name: "no records", value: `{"data":[],"total":0}`},
+		{name: "null for the records", value: `{"data":null,"total":0}`},
+		{name: "nothing to leave out", value: `{}`},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			paths := []string{"data.id"}
+			warning := ""
+			if _, matched := shape.Select([]byte(test.value), schema.Select(paths)); !matched {
+				warning = shape.NoMatch([]byte(test.value), paths)
+			}
+			if warning != test.warning {
+				t.Errorf("got %q, want %q", warning, test.warning)
+			}
+		})
+	}
 }

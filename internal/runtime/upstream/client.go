@@ -32,6 +32,10 @@ type Config struct {
 	Credentials      map[string]string
 	MaxResponseBytes int
 	Retries          int
+	// TokenFields are added to each request for an OAuth2 token.
+	TokenFields url.Values
+	// OnUnsent, if set, hears of each of Credentials that a request goes without.
+	OnUnsent func(tool *model.Tool, scheme string)
 }
 
 // Client calls one catalog's API. It is safe for concurrent use.
@@ -64,10 +68,11 @@ func New(catalog *model.Catalog, config Config) (*Client, error) {
 	if config.BaseURL != "" && !isUsableServer(config.BaseURL) {
 		return nil, errors.New("the base URL must start with http:// or https:// and name a host")
 	}
-	for name, values := range config.Header {
-		if !httpsyntax.ValidHeaderName(name) || !httpsyntax.ValidHeaderValue(strings.Join(values, "")) {
-			return nil, errors.New("a header has an invalid name, or a line break in its value")
-		}
+	if err := checkHeader(config.Header); err != nil {
+		return nil, err
+	}
+	if len(config.TokenFields) > 0 && !fetchesTokens(catalog) {
+		return nil, errors.New(catalog.Name + " has no OAuth2 client credentials flow, so it takes no token fields")
 	}
 	for _, scheme := range slices.Sorted(maps.Keys(config.Credentials)) {
 		if err := checkCredential(catalog, scheme, config.Credentials[scheme]); err != nil {
@@ -80,6 +85,39 @@ func New(catalog *model.Catalog, config Config) (*Client, error) {
 		c.http = *config.HTTPClient
 	}
 	return c, nil
+}
+
+// WithHeader returns a client that sends more headers, and shares everything else with c.
+func (c *Client) WithHeader(header http.Header) (*Client, error) {
+	if len(header) == 0 {
+		return c, nil
+	}
+	if err := checkHeader(header); err != nil {
+		return nil, err
+	}
+	extended := *c
+	extended.config.Header = http.Header{}
+	maps.Copy(extended.config.Header, c.config.Header)
+	maps.Copy(extended.config.Header, header)
+	return &extended, nil
+}
+
+func checkHeader(header http.Header) error {
+	for name, values := range header {
+		if !httpsyntax.ValidHeaderName(name) || !httpsyntax.ValidHeaderValue(strings.Join(values, "")) {
+			return SetupError("a header has an invalid name, or a line break in its value")
+		}
+	}
+	return nil
+}
+
+func fetchesTokens(catalog *model.Catalog) bool {
+	for _, scheme := range catalog.Schemes {
+		if scheme.TokenURL != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // isUsableServer reports whether a server's URL is absolute and has no {variable} left in it.

@@ -71,6 +71,7 @@ func (c *Client) choose(ctx context.Context, alternatives []map[string][]string)
 func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, tokens tokenSource) error {
 	ctx := out.request.Context()
 	chosen := c.choose(ctx, tool.HTTP.Security)
+	c.reportUnsent(tool, chosen)
 	for _, name := range slices.Sorted(maps.Keys(chosen)) {
 		secret := c.secret(ctx, name)
 		if secret == "" {
@@ -96,6 +97,18 @@ func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, token
 		out.present(scheme, token.value)
 	}
 	return nil
+}
+
+// reportUnsent tells of the credentials that the program has given and the tool's security has no use for.
+func (c *Client) reportUnsent(tool *model.Tool, chosen map[string][]string) {
+	if c.config.OnUnsent == nil {
+		return
+	}
+	for _, scheme := range slices.Sorted(maps.Keys(c.config.Credentials)) {
+		if _, sent := chosen[scheme]; !sent {
+			c.config.OnUnsent(tool, scheme)
+		}
+	}
 }
 
 // isClientCredentials reports whether a secret is "ID:SECRET", to be exchanged for a token.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -134,6 +135,8 @@ func (c *Client) postGrant(ctx context.Context, g grant, place clientPlace) (*Re
 	if g.scope != "" {
 		form.Set("scope", g.scope)
 	}
+	// A field of the user's replaces ours, so that it can ask for another scope.
+	maps.Copy(form, c.config.TokenFields)
 	if place == inForm {
 		form.Set("client_id", id)
 		form.Set("client_secret", secret)
@@ -147,6 +150,11 @@ func (c *Client) postGrant(ctx context.Context, g grant, place clientPlace) (*Re
 
 	out := &outgoing{request: request}
 	out.secrets.add(g.client, secret)
+	for name, values := range c.config.TokenFields {
+		if secretName.MatchString(name) || strings.Contains(name, "assertion") {
+			out.secrets.add(values...)
+		}
+	}
 	// A relative token URL has the user and the password of the base URL.
 	out.guardUserInURL()
 	if place == inHeader {

@@ -150,19 +150,23 @@ func TestWhatTheEndOfARedirectIsWorth(t *testing.T) {
 		},
 		{
 			name: "a declared 303 whose target is 404 has worked", tool: "post",
-			detour: detour{status: 303, declared: true, to: "/missing"}, want: `{"status":303,"location":"/missing"}`,
+			detour: detour{status: 303, declared: true, to: "/missing"},
+			want:   `{"status":303,"headers":{"Location":"/missing"}}`,
 		},
 		{
 			name: "so has a declared 302", tool: "delete",
-			detour: detour{status: 302, declared: true, to: "/private"}, want: `{"status":302,"location":"/private"}`,
+			detour: detour{status: 302, declared: true, to: "/private"},
+			want:   `{"status":302,"headers":{"Location":"/private"}}`,
 		},
 		{
 			name: "and a 303 that is not declared", tool: "post",
-			detour: detour{status: 303, to: "/missing"}, want: `{"status":303,"location":"/missing"}`,
+			detour: detour{status: 303, to: "/missing"},
+			want:   `{"status":303,"headers":{"Location":"/missing"}}`,
 		},
 		{
 			name: "a declared 303 into a loop", tool: "post",
-			detour: detour{status: 303, declared: true, to: "/loop"}, want: `{"status":303,"location":"/loop"}`,
+			detour: detour{status: 303, declared: true, to: "/loop"},
+			want:   `{"status":303,"headers":{"Location":"/loop"}}`,
 		},
 		{
 			name: "a declared 303 without a place", tool: "post",
@@ -170,12 +174,13 @@ func TestWhatTheEndOfARedirectIsWorth(t *testing.T) {
 		},
 		{
 			name: "a declared 303 that the client does not follow", tool: "post",
-			detour: detour{status: 303, declared: true, to: "/a", policy: stay}, want: `{"status":303,"location":"/a"}`,
+			detour: detour{status: 303, declared: true, to: "/a", policy: stay},
+			want:   `{"status":303,"headers":{"Location":"/a"}}`,
 		},
 		{
 			name: "a declared 303 that the client forbids", tool: "post",
 			detour: detour{status: 303, declared: true, to: "/a", policy: forbid},
-			want:   `{"status":303,"location":"/a"}`,
+			want:   `{"status":303,"headers":{"Location":"/a"}}`,
 		},
 		{
 			name: "another 303 that the client does not follow", tool: "post",

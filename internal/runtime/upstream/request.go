@@ -25,6 +25,8 @@ type outgoing struct {
 	secrets        secrets
 	// token is the OAuth2 token that the request carries, if toolc fetched one.
 	token *token
+	// answerHeaders are the headers that the spec declares for the answer.
+	answerHeaders []string
 }
 
 // prepare makes one attempt's request.
@@ -53,7 +55,11 @@ func (c *Client) prepare(
 		r.Header.Set("User-Agent", "toolc")
 	}
 
-	out := &outgoing{request: r, privateHeaders: []string{"Authorization", "Cookie", "Referer"}}
+	out := &outgoing{
+		request:        r,
+		privateHeaders: []string{"Authorization", "Cookie", "Referer"},
+		answerHeaders:  tool.HTTP.AnswerHeaders,
+	}
 	for name, values := range c.config.Header {
 		out.addHeader(name, values)
 	}
@@ -73,7 +79,7 @@ func unusableServer(server string) error {
 	return SetupError("the spec gives " + given + "; set the whole base URL with --base-url or toolc.WithBaseURL")
 }
 
-var secretHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|sign|session|credential|pin`)
+var secretName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|sign|session|credential|pin`)
 
 // addHeader adds one of the program's own headers. It is treated as a credential, because for many APIs it is one.
 func (out *outgoing) addHeader(name string, values []string) {
@@ -96,7 +102,7 @@ func (out *outgoing) addHeader(name string, values []string) {
 	}
 	out.privateHeaders = append(out.privateHeaders, name)
 	for _, value := range values {
-		if len(value) >= shortestKey || secretHeader.MatchString(name) {
+		if len(value) >= shortestKey || secretName.MatchString(name) {
 			out.secrets.add(value)
 		}
 	}

@@ -3,8 +3,6 @@ package upstream
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -28,11 +26,18 @@ type Response struct {
 	accepted bool
 	// secrets are those of the request, which nothing taken from the answer may show.
 	secrets *secrets
+	// declaredHeaders are those that the spec gives for the tool's answers.
+	declaredHeaders []string
 }
 
 // responseOf returns an answer without its body.
 func (out *outgoing) responseOf(answer *http.Response) *Response {
-	return &Response{Status: answer.StatusCode, Header: answer.Header, secrets: &out.secrets}
+	return &Response{
+		Status:          answer.StatusCode,
+		Header:          answer.Header,
+		secrets:         &out.secrets,
+		declaredHeaders: out.answerHeaders,
+	}
 }
 
 // JSONResponse returns the answer that a mock stands for.
@@ -79,12 +84,8 @@ func readBody(method string, answer *http.Response, limit int) ([]byte, error) {
 	limit = min(cmp.Or(limit, DefaultMaxResponseBytes), math.MaxInt-bytes.MinRead)
 	var source io.Reader = answer.Body
 	expected := answer.ContentLength
-	// net/http unpacks only what it asked for itself.
-	if answer.Header.Get("Content-Encoding") == "gzip" {
-		unpacked, err := gzip.NewReader(source)
-		if errors.Is(err, io.EOF) {
-			return nil, nil
-		}
+	if codings := codingsOf(answer.Header); codings != nil {
+		unpacked, err := decompress(source, codings)
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/charset"
+	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
 func (r *Response) charset() string {
@@ -31,9 +32,13 @@ func (r *Response) isDecodable() bool {
 // converts UTF-16 and UTF-32, and leaves any other text where it is, since an answer may be large.
 func (r *Response) narrow(body []byte) []byte {
 	hasWideMark := bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
-	if hasWideMark || strings.HasPrefix(r.charset(), "utf-16") {
-		text, _ := charset.Decode(body)
-		return []byte(text)
+	label := r.charset()
+	// JSON never holds a zero byte, so zeros in it can only be those of a wide encoding that nothing declares.
+	mayBeWide := hasWideMark || strings.HasPrefix(label, "utf-16") || httpsyntax.IsJSON(r.Media())
+	if mayBeWide {
+		if text, isWide := charset.DecodeWide(body, label); isWide {
+			return []byte(text)
+		}
 	}
 	return bytes.TrimPrefix(body, []byte("\ufeff"))
 }

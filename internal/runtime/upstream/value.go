@@ -63,18 +63,13 @@ func (r *Response) ValueAs(form, expected model.Answer) json.RawMessage {
 	return BinaryValue(r.Media(), r.Body)
 }
 
-func (r *Response) looksLikeText() bool {
-	return utf8.Valid(r.Body) && bytes.IndexByte(r.Body, 0) < 0
+// statusValue stands for an answer without content, whose headers are then all that it says.
+func (r *Response) statusValue() json.RawMessage {
+	return tree.NewObject().Add("status", tree.NewInt(r.Status)).Add("headers", HeaderObject(r.ShownHeaders())).JSON()
 }
 
-// statusValue stands for an answer without content. If that is a redirect whose
-// target could not be fetched, the value says where the outcome is.
-func (r *Response) statusValue() json.RawMessage {
-	value := tree.NewObject().Add("status", tree.NewInt(r.Status))
-	if r.accepted {
-		value.AddText("location", r.secrets.mask(r.Header.Get("Location")))
-	}
-	return value.JSON()
+func (r *Response) looksLikeText() bool {
+	return utf8.Valid(r.Body) && bytes.IndexByte(r.Body, 0) < 0
 }
 
 // BinaryValue returns content that is not text as a result.

@@ -103,3 +103,43 @@ func withLineFeeds(text string) string {
 	}
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 }
+
+// DecodeWide returns text in UTF-16 or UTF-32 as UTF-8, with its line ends as
+// they are. label is the charset that a header declares, in lower case, or "".
+// A byte order mark wins over the label, and the label over the zero bytes.
+// ok is false if nothing says that the text is wide.
+func DecodeWide(data []byte, label string) (text string, ok bool) {
+	wide, ok := chooseWide(data, label)
+	if !ok {
+		return "", false
+	}
+	return strings.TrimPrefix(wide.decode(data), byteOrderMark), true
+}
+
+func chooseWide(data []byte, label string) (wideEncoding, bool) {
+	hasMark := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
+	switch {
+	case hasMark:
+	case label == "utf-16le":
+		return wide16(unicode.LittleEndian), true
+	case label == "utf-16be":
+		return wide16(unicode.BigEndian), true
+	case label == "utf-16":
+		return wide16(likelyOrder(data)), true
+	}
+	return detectWide(data)
+}
+
+// likelyOrder guesses the order of UTF-16 from where its zero bytes stand. With none, RFC 2781 makes it big-endian.
+func likelyOrder(data []byte) unicode.Endianness {
+	var zeros [2]int
+	for i, b := range data {
+		if b == 0 {
+			zeros[i%2]++
+		}
+	}
+	if zeros[1] > zeros[0] {
+		return unicode.LittleEndian
+	}
+	return unicode.BigEndian
+}

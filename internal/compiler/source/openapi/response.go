@@ -54,9 +54,36 @@ func (r *reader) response(op *operation) {
 		t.Sample = func() *tree.Node { return sample }
 	}
 	t.Returns = r.returns(t.Tool, answer)
+	t.HTTP.AnswerHeaders = r.answerHeaders(op)
 	if !model.IsSafe(op.method) {
 		t.HTTP.Redirects = r.outcomeRedirects(op)
 	}
+}
+
+// unshownHeaders are for browsers and proxies, or are a credential, or have a note of their own.
+var unshownHeaders = regexp.MustCompile(`^(Access-Control-.*|Cache-Control|Connection|Content-Security-Policy|Date|` +
+	`Expires|Keep-Alive|Location|Pragma|Retry-After|Server|Set-Cookie|Strict-Transport-Security|Transfer-Encoding|` +
+	`Vary|X-Content-Type-Options|X-Frame-Options|X-Xss-Protection)$`)
+
+// answerHeaders returns the declared headers of an operation's successes that are worth showing a caller.
+func (r *reader) answerHeaders(op *operation) []string {
+	responses, _ := r.doc.Deref(op.node.Get("responses"))
+	var names []string
+	for _, response := range responses.Entries() {
+		if strings.HasPrefix(response.Key, "4") || strings.HasPrefix(response.Key, "5") {
+			continue
+		}
+		declared, _ := r.doc.Deref(response.Value)
+		headers, _ := r.doc.Deref(declared.Get("headers"))
+		for _, name := range headers.Keys() {
+			name = http.CanonicalHeaderKey(name)
+			if httpsyntax.ValidHeaderName(name) && !unshownHeaders.MatchString(name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // signInWords finds a redirect that a spec declares for callers who are not signed in.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"os"
@@ -205,10 +206,11 @@ func checkParts(t *testing.T, r *http.Request, wanted []*tree.Node) {
 
 // readParts describes each part of a multipart body under the keys that the cases use.
 func readParts(r *http.Request) ([]map[string]string, error) {
-	reader, err := r.MultipartReader()
+	_, parameters, err := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	if err != nil {
 		return nil, err
 	}
+	reader := multipart.NewReader(r.Body, parameters["boundary"])
 	var parts []map[string]string
 	for {
 		part, err := reader.NextPart()

@@ -84,7 +84,11 @@ func fullPlan() *model.HTTP {
 	slot := model.Slot{
 		Arg: "a", Name: "A", Style: model.StyleForm, Explode: true, AllowReserved: true, ItemStyle: model.StylePipe,
 	}
-	field := model.Field{Slot: slot, ContentType: "text/csv", File: true, FilenameArg: "n", Default: tree.NewInt(2)}
+	field := model.Field{
+		Slot: slot, ContentType: "text/csv", Choices: "text/*", Default: tree.NewInt(2),
+		File: true, OrValue: true, FilenameArg: "n",
+	}
+	upload := &model.Upload{Media: "a/b", Fields: []model.Field{field}, Args: []string{"n"}, Files: []string{"a"}}
 	return &model.HTTP{
 		Method: "POST",
 		Path:   "/orders",
@@ -103,6 +107,12 @@ func fullPlan() *model.HTTP {
 			Echoes:    []model.Echo{{Slot: slot, InList: true}},
 			Fields:    []model.Field{field},
 			OnlyFiles: true,
+			Ordered:   true,
+			Offers:    []model.Offer{{Media: "image/*", Encoding: model.EncodeBinary, Shape: "string"}},
+			MediaArg:  "content_type",
+			WholeArg:  "whole",
+			Widened:   true,
+			Upload:    upload,
 			Rules:     schema.Ref("Rule"),
 		},
 		Security:      []map[string][]string{{"oauth": {"write"}}},

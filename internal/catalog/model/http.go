@@ -135,9 +135,56 @@ type Body struct {
 	Fields []Field `json:"fields,omitempty"`
 	// OnlyFiles is set for a multipart body whose every member, of any name, is a file.
 	OnlyFiles bool `json:"onlyFiles,omitempty"`
+	// Ordered sends the parts of a multipart body in the order of Fields, where the first is the root of the others.
+	Ordered bool `json:"ordered,omitempty"`
 	// Rules holds the constraints on a merged body that the flat arguments cannot state.
 	Rules *tree.Node `json:"rules,omitempty"`
+
+	// Offers lists the media types to choose from, if they differ in meaning. Media is sent if nothing chooses.
+	Offers []Offer `json:"offers,omitempty"`
+	// MediaArg is the argument that names one of the Offers.
+	MediaArg string `json:"mediaArg,omitempty"`
+	// WholeArg holds a body of another shape, such as a JSON Patch, in place of the merged properties.
+	WholeArg string `json:"wholeArg,omitempty"`
+	// Widened means that the schema of Arg is an anyOf of the usual shape, which gives it its Go type, and the others.
+	Widened bool `json:"widened,omitempty"`
+	// Upload is how the body is sent if a file is given, which Media cannot carry.
+	Upload *Upload `json:"upload,omitempty"`
 }
+
+// OtherArgs returns the arguments that call for another form of the body than the usual one.
+func (b *Body) OtherArgs() []string {
+	var args []string
+	if b.WholeArg != "" {
+		args = append(args, b.WholeArg)
+	}
+	if b.Upload != nil {
+		args = append(args, b.Upload.Args...)
+	}
+	return args
+}
+
+// Offer is one of the media types that a body can be sent as.
+type Offer struct {
+	// Media may be a range, such as image/*.
+	Media    string   `json:"media"`
+	Encoding Encoding `json:"encoding"`
+	// Shape is the JSON type of the whole bodies that choose this offer, or "".
+	Shape string `json:"shape,omitempty"`
+}
+
+// Upload is the multipart form of a body. It is used if any of its Args or Files is given.
+type Upload struct {
+	Media  string  `json:"media"`
+	Fields []Field `json:"fields,omitempty"`
+	// Args lists the arguments that only this form has. They stand beside the body's Arg, and not in it.
+	Args []string `json:"args,omitempty"`
+	// Files lists the files that the usual form has too.
+	Files []string `json:"files,omitempty"`
+}
+
+// OtherItems is the Arg of the field for the items of a multipart list that have none under their index.
+const OtherItems = "*"
 
 // Echo is a parameter that is also a property of the body.
 type Echo struct {
@@ -150,8 +197,12 @@ type Echo struct {
 type Field struct {
 	Slot
 	ContentType string `json:"contentType,omitempty"`
+	// Choices lists the media types, with commas between, among which a file's content chooses.
+	Choices string `json:"choices,omitempty"`
 	// File means that the value, or each item of it, is base64 of a file's content.
-	File        bool   `json:"file,omitempty"`
+	File bool `json:"file,omitempty"`
+	// OrValue sends what is not base64 as a field that is no file would be sent.
+	OrValue     bool   `json:"orValue,omitempty"`
 	FilenameArg string `json:"filenameArg,omitempty"`
 	// Default is sent for a required form parameter of Swagger's that the caller leaves out.
 	Default *tree.Node `json:"default,omitempty"`

@@ -128,6 +128,7 @@ func newCurator(o *candidate, faults *diag.List) *curator {
 
 func (u *curator) run() {
 	u.findTargets()
+	u.keepUsualShape()
 	u.reword()
 	u.shorten()
 	u.allowSlashes()

@@ -31,9 +31,9 @@ func (t *typer) fillStruct(d *decl, flat *tree.Node, properties []tree.Member) {
 		f.required = required.Has(p.Key) || body.needs[p.Key]
 		at := d.property(p.Key)
 		if f.required {
-			f.typ = t.presentType(p.Value, at)
+			f.typ = t.presentType(body.typedSchema(p), at)
 		} else {
-			f.typ = t.optionalType(p.Value, at, params[p.Key])
+			f.typ = t.optionalType(body.typedSchema(p), at, params[p.Key])
 		}
 		d.fields = append(d.fields, f)
 	}

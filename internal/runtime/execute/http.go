@@ -53,7 +53,10 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, error) {
 	request, faults := wire.Build(e.tool.HTTP, args)
 	if e.bodyRules != nil && request.Body != nil {
-		return request, admit.Check(ctx, e.tool, e.bodyRules, wire.BodyValue(e.tool.HTTP, args), faults...)
+		// The rules are those of the body's usual form, and there is no value for another.
+		if body := wire.BodyValue(e.tool.HTTP, args); body != nil {
+			return request, admit.Check(ctx, e.tool, e.bodyRules, body, faults...)
+		}
 	}
 	if faults != nil {
 		return nil, problem.Invalid(e.tool, validate.Sort(faults))

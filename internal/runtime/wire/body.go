@@ -2,34 +2,35 @@ package wire
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
-// BodyValue returns the body that the arguments make, under its names on the
-// wire, or nil if there is none to send.
-func BodyValue(plan *model.HTTP, args *tree.Node) *tree.Node {
-	return withWireNames(plan.Body, givenBody(plan, args))
-}
-
-// givenBody returns the body under the names that the caller used, or nil.
+// givenBody returns the usual form of the body as the caller gave it, or nil.
 func givenBody(plan *model.HTTP, args *tree.Node) *tree.Node {
-	var given *tree.Node
-	if plan.Body.Arg != "" {
-		given = args.Get(plan.Body.Arg)
-	} else {
-		given = withoutParams(plan, args)
+	body := plan.Body
+	if body.Arg != "" {
+		return args.Get(body.Arg)
 	}
-	if given == nil && plan.Body.Always {
-		given = tree.NewObject()
+	params := indexOf(plan.Params, paramArg)
+	others := indexOf(body.OtherArgs(), itself)
+	properties := args.Map(func(arg string, value *tree.Node) *tree.Node {
+		_, isParam := params.find(arg)
+		_, isOther := others.find(arg)
+		if isParam || isOther || arg == body.MediaArg && arg != "" {
+			return nil
+		}
+		return value
+	})
+	if len(properties.Entries()) == 0 {
+		return nil
 	}
-	if !given.Is(tree.Object) {
-		return given
-	}
-	return withDefaults(plan.Body.Fields, withEchoes(plan.Body.Echoes, given, args))
+	return properties
 }
 
 // withEchoes adds the parameters that a body repeats, unless it has a value of its own for them.
@@ -47,21 +48,6 @@ func withEchoes(echoes []model.Echo, given, args *tree.Node) *tree.Node {
 		given = given.With(echo.WireName(), value)
 	}
 	return given
-}
-
-// withoutParams returns the arguments that are properties of the body, or nil if there are none.
-func withoutParams(plan *model.HTTP, args *tree.Node) *tree.Node {
-	params := indexOf(plan.Params, paramArg)
-	rest := args.Map(func(arg string, value *tree.Node) *tree.Node {
-		if _, isParam := params.find(arg); isParam {
-			return nil
-		}
-		return value
-	})
-	if len(rest.Entries()) == 0 {
-		return nil
-	}
-	return rest
 }
 
 func withDefaults(fields []model.Field, given *tree.Node) *tree.Node {
@@ -129,21 +115,22 @@ func isSent(body *model.Body, given *tree.Node) bool {
 	return given != nil
 }
 
-func (b *builder) body(given *tree.Node) (media string, content []byte) {
-	plan := b.plan.Body
+func (b *builder) body(body payload) (media string, content []byte) {
+	offer := b.chooseOffer(body)
+	given := body.value
 	switch {
-	case plan.Encoding == model.EncodeJSON:
-		return plan.Media, withWireNames(plan, given).JSON()
-	case plan.Encoding == model.EncodeJSONLines && given.Is(tree.Array):
-		return plan.Media, jsonLines(given.Items)
-	case plan.Encoding == model.EncodeForm && given.Is(tree.Object):
-		return plan.Media, []byte(form(plan, given))
-	case plan.Encoding == model.EncodeBinary:
-		return plan.Media, b.decodeFile(given, plan.Arg)
-	case plan.Encoding == model.EncodeMultipart:
-		return b.multipart(given)
+	case offer.Encoding == model.EncodeJSON:
+		return offer.Media, withWireNames(body.plan, given).JSON()
+	case offer.Encoding == model.EncodeJSONLines && given.Is(tree.Array):
+		return offer.Media, jsonLines(given.Items)
+	case offer.Encoding == model.EncodeForm && given.Is(tree.Object):
+		return offer.Media, []byte(form(body.plan, given))
+	case offer.Encoding == model.EncodeBinary:
+		return offer.Media, b.decodeFile(given, body.arg)
+	case offer.Encoding == model.EncodeMultipart:
+		return b.multipart(body)
 	default:
-		return plan.Media, []byte(textOf(given))
+		return offer.Media, []byte(textOf(given))
 	}
 }
 
@@ -164,20 +151,39 @@ func form(body *model.Body, given *tree.Node) string {
 		if slot.Style == "" {
 			slot = withFormStyle(slot, m.Value)
 		}
-		written = append(written, pairs(slot, m.Value, escapeQuery)...)
+		written = append(written, pairs(slot, asMarked(field, m.Value), escapeQuery)...)
 	}
 	return strings.Join(written, "&")
 }
 
-// decodeFile accepts base64 in either alphabet, padded or not. The steps lead to the value in the arguments.
+// asMarked makes JSON text of a string whose field is marked as JSON. A string
+// that holds an object, a list or a string in JSON is taken to be that text already.
+func asMarked(field model.Field, value *tree.Node) *tree.Node {
+	if !value.Is(tree.String) || !httpsyntax.IsJSON(httpsyntax.Essence(field.ContentType)) {
+		return value
+	}
+	text := strings.TrimSpace(value.Text)
+	if json.Valid([]byte(text)) && strings.ContainsAny(text[:1], `{["`) {
+		return value
+	}
+	return tree.NewString(value.String())
+}
+
+// decodeFile refuses what is not base64. The steps lead to the value in the arguments.
 func (b *builder) decodeFile(value *tree.Node, steps ...string) []byte {
+	content, isBase64 := decodeBase64(value)
+	if !isBase64 {
+		b.refuse("must be the file's content in base64", steps...)
+	}
+	return content
+}
+
+// decodeBase64 accepts either alphabet, padded or not.
+func decodeBase64(value *tree.Node) (content []byte, ok bool) {
 	encoding := base64.RawStdEncoding
 	if strings.ContainsAny(value.Text, "-_") {
 		encoding = base64.RawURLEncoding
 	}
 	content, err := encoding.DecodeString(strings.TrimRight(value.Text, "=\r\n"))
-	if err != nil || !value.Is(tree.String) {
-		b.refuse("must be the file's content in base64", steps...)
-	}
-	return content
+	return content, err == nil && value.Is(tree.String)
 }

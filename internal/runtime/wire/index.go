@@ -51,6 +51,7 @@ func (x index[T]) find(name string) (item T, found bool) {
 
 // These are the names that parameters and fields are found by.
 
+func itself(name string) (string, bool)        { return name, true }
 func paramArg(p model.Param) (string, bool)    { return p.Arg, true }
 func nameInPath(p model.Param) (string, bool)  { return p.WireName(), p.In == model.InPath }
 func nameInQuery(p model.Param) (string, bool) { return p.WireName(), p.In == model.InQuery }

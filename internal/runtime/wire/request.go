@@ -36,8 +36,9 @@ func Build(plan *model.HTTP, args *tree.Node) (*Request, []validate.Fault) {
 	if plan.Body == nil {
 		return request, b.faults
 	}
-	if given := givenBody(plan, args); isSent(plan.Body, given) {
-		media, content := b.body(given)
+	if body := payloadOf(plan, args); isSent(body.plan, body.value) {
+		b.checkForm(body)
+		media, content := b.body(body)
 		request.Header.Set("Content-Type", media)
 		request.Body = content
 	}

@@ -41,3 +41,6 @@ func IsBinary(essence string) bool {
 	}
 	return subtype == "octet-stream" || subtype == "pdf"
 }
+
+// IsRange reports whether the essence of a media type has a wildcard, as image/* has, and so cannot be sent.
+func IsRange(essence string) bool { return strings.Contains(essence, "*") }

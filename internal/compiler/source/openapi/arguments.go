@@ -27,6 +27,9 @@ func (r *reader) arguments(op *operation, declared []*parameter, b *body) {
 		r.nestBody(in, b, names[len(parameters)])
 		b.plan.Echoes = r.echoes(op, b)
 	}
+	if b != nil {
+		r.addOtherForms(in, b)
+	}
 	op.tool.Input = in.schema()
 }
 
@@ -35,6 +38,8 @@ type input struct {
 	plan       *model.HTTP
 	properties *tree.Node
 	required   []string
+	// argumentOf maps each property of a merged body to its argument.
+	argumentOf map[string]string
 	// rules holds further keywords of the schema.
 	rules []tree.Member
 }
@@ -88,10 +93,12 @@ func (r *reader) nestBody(in *input, b *body, name string) {
 		// If the spec is silent, only an object that demands members shows that a body is needed.
 		needed = isObject || b.required != nil
 	}
-	if needed && optional {
+	required := needed && !optional && !r.uploadStandsAlone(b)
+	if needed && !required {
 		b.plan.Needs = []string{name}
+		b.plan.Always = !optional
 	}
 	b.plan.Arg = name
 	in.plan.Body = b.plan
-	in.add(name, s, needed && !optional)
+	in.add(name, s, required)
 }

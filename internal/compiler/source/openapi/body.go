@@ -21,7 +21,16 @@ type body struct {
 	listsProperties bool
 	// required is nil if the spec does not say.
 	required *bool
+	// choices lists the media types that differ in meaning, the usual one among them.
+	choices []choice
+	// upload is the multipart form that has files, where the usual form is another. It may be nil.
+	upload *body
+	// needs has the properties that an upload requires.
+	needs schema.NameSet
 }
+
+// hasOtherForms reports whether the body brings arguments besides its own.
+func (b *body) hasOtherForms() bool { return b.choices != nil || b.upload != nil }
 
 // isOptional reports whether a call may send no body at all. By OpenAPI's
 // rules that is the default, but most authors just forget to say required.
@@ -47,7 +56,7 @@ func (b *body) hasFields() bool {
 // requestBody returns the operation's body, or nil if it has none.
 func (r *reader) requestBody(op *operation, parameters []*parameter) (*body, error) {
 	if i := slices.IndexFunc(parameters, (*parameter).isInBody); i >= 0 {
-		return r.swaggerBody(parameters[i], r.swaggerMedia(op, "consumes"))
+		return r.swaggerBody(op, parameters[i])
 	}
 	if slices.ContainsFunc(parameters, (*parameter).isInForm) {
 		return r.swaggerForm(parameters, r.swaggerMedia(op, "consumes")), nil
@@ -71,7 +80,7 @@ func (r *reader) requestBody(op *operation, parameters []*parameter) (*body, err
 		r.doc.Warn(source, "the request body names no media type under content; none is sent")
 		return nil, nil
 	}
-	return r.bodyOf(source, sharedName(reference), offers)
+	return r.bodyOf(op, source, sharedName(reference), offers)
 }
 
 // dereferenced returns the members with the $refs of their values followed.
@@ -88,7 +97,8 @@ func (r *reader) dereferenced(members []tree.Member) ([]tree.Member, error) {
 }
 
 // swaggerBody reads Swagger 2.0's body parameter, which has one schema for all its media types.
-func (r *reader) swaggerBody(p *parameter, consumes []string) (*body, error) {
+func (r *reader) swaggerBody(op *operation, p *parameter) (*body, error) {
+	consumes := r.swaggerMedia(op, "consumes")
 	if len(consumes) == 0 {
 		consumes = []string{mediaJSON}
 	}
@@ -97,41 +107,59 @@ func (r *reader) swaggerBody(p *parameter, consumes []string) (*body, error) {
 	for i, media := range consumes {
 		offers[i] = tree.Member{Key: media, Value: content}
 	}
-	return r.bodyOf(p.source, p.shared, offers)
+	return r.bodyOf(op, p.source, p.shared, offers)
 }
 
-// bodyOf reads a body in the best of the media types that are offered for it.
-func (r *reader) bodyOf(source *tree.Node, shared string, offers []tree.Member) (*body, error) {
-	offer := bestOffer(offers)
-	s, err := r.schemas.Shared(shared, "body", offeredSchema(offer.Value))
+// bodyOf reads a body in the best of the media types that are offered for it, and what the others add.
+func (r *reader) bodyOf(op *operation, source *tree.Node, shared string, offers []tree.Member) (*body, error) {
+	best := bestOffer(offers)
+	s, err := r.schemas.Shared(shared, "body", offeredSchema(best.Value))
 	if err != nil {
 		return nil, err
 	}
+	stated := r.schemas.ForInput(s)
 	b := &body{
-		schema:          r.schemas.ForInput(s),
+		schema:          stated,
 		description:     descriptionOf(source),
 		listsProperties: len(r.defs.Flatten(s).Get("properties").Entries()) > 0,
 		required:        statedFlag(source.Get("required")),
 	}
-	media := offer.Key
 	// A form cannot carry a file, so where both are offered, files decide.
 	multipart := slices.IndexFunc(offers, func(m tree.Member) bool {
 		return httpsyntax.Essence(m.Key) == mediaMultipart
 	})
-	if multipart >= 0 && httpsyntax.Essence(media) == mediaForm && r.hasFile(b.schema) {
-		media = offers[multipart].Key
+	if multipart >= 0 && httpsyntax.Essence(best.Key) == mediaForm && r.hasFile(b.schema) {
+		best.Key = offers[multipart].Key
 	}
-	r.chooseEncoding(b, media)
-	if !b.hasFields() {
-		return b, nil
-	}
-	if err := r.readFields(b, offer.Value.Get("encoding")); err != nil {
+	if err := r.readEncoding(b, best); err != nil {
 		return nil, err
 	}
-	if b.plan.Encoding == model.EncodeMultipart {
-		r.markFiles(b)
+	menu := offerReader{reader: r, method: op.method, body: b, best: best, stated: stated}
+	b.choices = menu.choices(offers)
+	if multipart >= 0 && b.plan.Encoding != model.EncodeMultipart {
+		b.upload = menu.upload(offers[multipart])
 	}
 	return b, nil
+}
+
+// readEncoding gives a body the plan for one offer.
+func (r *reader) readEncoding(b *body, offer tree.Member) error {
+	r.chooseEncoding(b, offer.Key)
+	isMultipart := b.plan.Encoding == model.EncodeMultipart
+	switch {
+	case !b.hasFields():
+		return nil
+	case isMultipart && r.typesBesidesNull(b.schema) == schema.Array:
+		return r.readItemParts(b, offer.Value)
+	}
+	if err := r.readFields(b, offer.Value.Get("encoding")); err != nil {
+		return err
+	}
+	if isMultipart {
+		r.markFiles(b)
+		r.orderParts(b)
+	}
+	return nil
 }
 
 // offeredSchema returns the source schema of a media type. OpenAPI 3.2 may give only that of a stream's items.

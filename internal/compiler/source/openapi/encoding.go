@@ -28,11 +28,10 @@ func (r *reader) chooseEncoding(b *body, declared string) {
 	}
 	b.plan = &model.Body{Media: strings.TrimSpace(media), Encoding: p.encoding()}
 	switch {
-	case isRange(p.essence):
+	case httpsyntax.IsRange(p.essence):
 		b.plan.Media = p.concreteMedia(b.plan.Encoding)
 	case b.plan.Encoding == model.EncodeMultipart:
-		// The runtime adds a boundary of its own.
-		b.plan.Media = p.essence
+		b.plan.Media = withoutBoundary(media)
 	}
 
 	isUntyped := p.types == schema.AnyType
@@ -41,7 +40,7 @@ func (r *reader) chooseEncoding(b *body, declared string) {
 	case b.plan.Encoding == model.EncodeBinary:
 		b.schema = fileSchema(p.flat, p.essence)
 	case b.plan.Encoding == model.EncodeText && !isPlainValue:
-		b.schema = textSchema(p.flat, p.essence)
+		b.schema = textSchema(p.flat, "body", p.essence)
 	case b.hasFields() && isUntyped:
 		b.schema = p.flat.With("type", tree.NewString("object"))
 	}
@@ -54,6 +53,8 @@ func (p payload) encoding() model.Encoding {
 	case p.essence == mediaForm && p.types.Has(schema.Object):
 		return model.EncodeForm
 	case isMultipart(p.essence) && p.types.Has(schema.Object):
+		return model.EncodeMultipart
+	case isMultipart(p.essence) && p.essence != mediaMultipart && p.types == schema.Array:
 		return model.EncodeMultipart
 	case p.isJSONLines():
 		return model.EncodeJSONLines
@@ -98,10 +99,10 @@ func (p payload) concreteMedia(encoding model.Encoding) string {
 	return mediaBinary
 }
 
-// textSchema stands for a body, such as XML, that the caller writes out.
-func textSchema(flat *tree.Node, media string) *tree.Node {
+// textSchema stands for a body or a part, such as XML, that the caller writes out.
+func textSchema(flat *tree.Node, what, media string) *tree.Node {
 	const mostFieldsNamed = 40
-	note := "The body as " + media + " text."
+	note := "The " + what + " as " + media + " text."
 	if names := flat.Get("properties").Keys(); len(names) > 0 {
 		names = names[:min(len(names), mostFieldsNamed)]
 		note += " Its fields: " + strings.Join(names, ", ") + "."

@@ -10,15 +10,17 @@ import (
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
+const base64Note = "The content, which JSON carries as base64."
+
 // fileSchema stands for content that the caller gives in base64.
 func fileSchema(flat *tree.Node, media string) *tree.Node {
-	if media == "" || isRange(media) {
+	if media == "" || httpsyntax.IsRange(media) {
 		media = mediaBinary
 	}
 	return schema.OfType("string").
 		AddText("contentEncoding", "base64").
 		AddText("contentMediaType", media).
-		AddText("description", descriptionWith(flat, "The content, which JSON carries as base64."))
+		AddText("description", descriptionWith(flat, base64Note))
 }
 
 // isFile reports whether a flat schema is that of raw bytes. OpenAPI 3.0 says
@@ -31,11 +33,18 @@ func isFile(flat *tree.Node) bool {
 	return media != "" && !httpsyntax.IsJSON(media) && !flat.Has("contentEncoding", "properties")
 }
 
+// isFilePart also takes a contentEncoding of binary, which some authors write for OpenAPI 3.0's format.
+func isFilePart(flat *tree.Node) bool {
+	return isFile(flat) || flat.Get("contentEncoding").Str() == "binary"
+}
+
 // fileForms holds the flat schemas under which a property takes files. A union can have both.
 type fileForms struct {
 	single *tree.Node
 	// list has its items flattened too.
 	list *tree.Node
+	// orValue is set if the property takes any value, of which only base64 is a file.
+	orValue bool
 }
 
 func (f fileForms) takesFiles() bool { return f.single != nil || f.list != nil }
@@ -46,9 +55,9 @@ func (r *reader) fileFormsOf(property *tree.Node) fileForms {
 	for _, flat := range r.defs.Alternatives(property) {
 		items := r.defs.Flatten(flat.Get("items"))
 		switch {
-		case isFile(items):
+		case isFilePart(items):
 			forms.list = flat.With("items", items)
-		case isFile(flat):
+		case isFilePart(flat):
 			forms.single = flat
 		default:
 			return fileForms{}
@@ -111,25 +120,23 @@ func (f fileMarker) rewriteProperties(flat *tree.Node) (properties *tree.Node, c
 	properties = tree.NewObject()
 	taken := schema.Properties(flat)
 	for _, m := range flat.Get("properties").Entries() {
-		forms := f.fileFormsOf(m.Value)
-		types := f.defs.Types(m.Value)
-		// In OpenAPI 3.1 a file has no type, and may be known only by its part's media type.
-		if types == schema.AnyType && f.hasFileContentType(m.Key) {
-			forms.single = f.defs.Flatten(m.Value)
-		}
+		planned := f.planned(m.Key)
+		forms := f.filesOfPart(m.Value, planned)
 		if !forms.takesFiles() {
-			properties.Add(m.Key, m.Value)
+			written := f.asWrittenOut(m.Value, planned)
+			changed = changed || written != m.Value
+			properties.Add(m.Key, written)
 			continue
 		}
 		changed = true
 		field := f.field(m.Key)
-		field.File = true
-		field.ContentType = cmp.Or(field.ContentType, forms.media())
+		forms.mark(field)
 		field.FilenameArg = m.Key + "_filename"
 		for taken.Has(field.FilenameArg) {
 			field.FilenameArg += "_"
 		}
 		content, name := forms.arguments(field)
+		types := f.defs.Types(m.Value)
 		if types.Has(schema.Null) && types != schema.AnyType {
 			content = schema.OrNull(content)
 		}
@@ -138,14 +145,12 @@ func (f fileMarker) rewriteProperties(flat *tree.Node) (properties *tree.Node, c
 	return properties, changed
 }
 
-// hasFileContentType reports whether the spec gives a property's part a media type other than JSON.
-func (f fileMarker) hasFileContentType(property string) bool {
-	i, listed := f.positions[property]
-	if !listed {
-		return false
+// planned returns a property's field as the plan has it so far.
+func (f fileMarker) planned(property string) model.Field {
+	if i, listed := f.positions[property]; listed {
+		return f.plan.Fields[i]
 	}
-	media := f.plan.Fields[i].ContentType
-	return media != "" && !isJSON(media)
+	return plainField(property)
 }
 
 // field returns a property's field in the plan, which it adds if need be.
@@ -160,18 +165,28 @@ func (f fileMarker) field(property string) *model.Field {
 // file returns the flat schema of one file.
 func (f fileForms) file() *tree.Node { return cmp.Or(f.single, f.list.Get("items")) }
 
-// media returns the media type that the schema gives a file, or "" if it gives none that can be sent.
-func (f fileForms) media() string {
+// mark makes a field that of a file. It has the schema's media type, unless the part has its own.
+func (f fileForms) mark(field *model.Field) {
+	field.File = true
+	field.OrValue = f.orValue
 	media := httpsyntax.Essence(f.file().Get("contentMediaType").Str())
-	if !isSendable(media) {
-		return ""
+	if field.ContentType == "" && (field.Choices == "" || !httpsyntax.IsRange(media)) {
+		setPartMedia(field, media)
 	}
-	return media
+}
+
+// content returns the schema of one file's content.
+func (f fileForms) content(flat *tree.Node, field *model.Field) *tree.Node {
+	if !f.orValue {
+		return fileSchema(flat, field.ContentType)
+	}
+	note := descriptionWith(flat, "Base64 is sent as a file's content, and any other value as it is.")
+	return tree.NewObject().AddText("description", note)
 }
 
 // arguments returns the schemas of a file field's content and of its name.
 func (f fileForms) arguments(field *model.Field) (content, name *tree.Node) {
-	content = fileSchema(f.file(), field.ContentType)
+	content = f.content(f.file(), field)
 	name = schema.OfType("string").AddText("description", "The name of the file in "+field.Arg+".")
 	if f.list == nil {
 		return content, name

@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -41,8 +40,8 @@ func (r *reader) readFields(b *body, encodings *tree.Node) error {
 		}
 		field := plainField(m.Key)
 		field.AllowReserved = declared.AllowReserved
-		if b.plan.Encoding == model.EncodeMultipart && isSendable(declared.ContentType) {
-			field.ContentType, _, _ = strings.Cut(strings.TrimSpace(declared.ContentType), ",")
+		if b.plan.Encoding == model.EncodeMultipart {
+			setPartMedia(&field, declared.ContentType)
 		}
 		switch {
 		case declared.Style != "" || declared.Explode != nil:
@@ -50,8 +49,10 @@ func (r *reader) readFields(b *body, encodings *tree.Node) error {
 			field.Style = cmp.Or(style, model.StyleForm)
 			field.Explode = explode
 		case isJSON(declared.ContentType):
-			// A string is taken to hold JSON text already.
-			if r.typesBesidesNull(properties.Get(tree.Object, m.Key)) != schema.String {
+			// A string may hold JSON text already, which only its value can show.
+			if r.typesBesidesNull(properties.Get(tree.Object, m.Key)) == schema.String {
+				field.ContentType = cmp.Or(field.ContentType, mediaJSON)
+			} else {
 				field.Style = model.StyleJSON
 			}
 		}

@@ -40,7 +40,7 @@ func rankOf(media string) mediaRank {
 	switch {
 	case media == mediaJSON:
 		return rankJSON
-	case httpsyntax.IsJSON(media) && (isRange(media) || strings.Contains(media, "patch")):
+	case httpsyntax.IsJSON(media) && (httpsyntax.IsRange(media) || strings.Contains(media, "patch")):
 		return rankSpecialJSON
 	case httpsyntax.IsJSON(media):
 		return rankVendorJSON
@@ -61,9 +61,6 @@ func bestOffer(offers []tree.Member) tree.Member {
 	return slices.MinFunc(offers, func(a, b tree.Member) int { return cmp.Compare(rankOf(a.Key), rankOf(b.Key)) })
 }
 
-// isRange reports whether a media type has a wildcard, as image/* has, and so cannot be sent.
-func isRange(essence string) bool { return strings.Contains(essence, "*") }
-
 func isMultipart(essence string) bool { return strings.HasPrefix(essence, "multipart/") }
 
 // isJSON is [httpsyntax.IsJSON] for a media type as a spec writes it, with any parameters.
@@ -71,10 +68,21 @@ func isJSON(media string) bool { return httpsyntax.IsJSON(httpsyntax.Essence(med
 
 // isSendable reports whether a media type can stand in a header as it is.
 func isSendable(media string) bool {
-	return httpsyntax.ValidHeaderValue(media) && !isRange(httpsyntax.Essence(media))
+	return httpsyntax.ValidHeaderValue(media) && !httpsyntax.IsRange(httpsyntax.Essence(media))
 }
 
 // swaggerMedia returns what an operation, or else the spec, lists under consumes or produces.
 func (r *reader) swaggerMedia(op *operation, key string) []string {
 	return stringList(cmp.Or(op.node.Get(key), r.root.Get(key)))
+}
+
+// mediaList returns the media types, and ranges of them, in a list such as "image/png, image/*".
+func mediaList(list string) []string {
+	var found []string
+	for media := range strings.SplitSeq(list, ",") {
+		if httpsyntax.ValidHeaderValue(media) && strings.Contains(httpsyntax.Essence(media), "/") {
+			found = append(found, strings.TrimSpace(media))
+		}
+	}
+	return found
 }

@@ -67,30 +67,33 @@ func (in *input) mergeBody(b *body, flat *tree.Node, names []string) {
 		argumentOf: make(map[string]string, len(names)),
 		optional:   b.isOptional(in.plan.Method),
 	}
-	if merged.optional && len(names) == 0 {
+	if merged.optional && len(names) == 0 && !b.hasOtherForms() {
 		// No call could give anything to send.
 		return
 	}
 	required := schema.Required(flat)
+	mayBeReplaced := merged.optional || b.otherShapes() != nil
 	for i, m := range merged.properties {
 		merged.argumentOf[m.Key] = names[i]
-		isNeeded := required.Has(m.Key)
+		isNeeded := required.Has(m.Key) && (b.upload == nil || b.upload.needs.Has(m.Key))
 		if isNeeded {
 			merged.needed = append(merged.needed, names[i])
 		}
-		in.add(names[i], m.Value, isNeeded && !merged.optional)
+		mustBeGiven := isNeeded && !mayBeReplaced
+		if required.Has(m.Key) && !mustBeGiven && b.isExpected(in.plan.Method) {
+			b.plan.Needs = append(b.plan.Needs, names[i])
+		}
+		in.add(names[i], m.Value, mustBeGiven)
 	}
+	in.argumentOf = merged.argumentOf
 	if dependencies := merged.dependencies(); len(dependencies.Members) > 0 {
 		in.rules = append(in.rules, tree.Member{Key: "dependentRequired", Value: dependencies})
 	}
 	b.plan.Fields = merged.fields(b.plan.Fields)
 	b.plan.Always = !merged.optional
-	if merged.optional && b.isExpected(in.plan.Method) {
-		b.plan.Needs = merged.needed
-	}
 	in.plan.Body = b.plan
 
-	argumentsAreTheBody := !hasParameters && !merged.optional && len(b.plan.Fields) == 0
+	argumentsAreTheBody := !hasParameters && !merged.optional && len(b.plan.Fields) == 0 && !b.hasOtherForms()
 	in.addBodyRules(flat, argumentsAreTheBody)
 }
 

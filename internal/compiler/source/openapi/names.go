@@ -62,6 +62,22 @@ type argumentNamer struct {
 	tried map[numbering]int
 }
 
+func newArgumentNamer(taken ...string) argumentNamer {
+	namer := argumentNamer{taken: map[string]bool{}, tried: map[numbering]int{}}
+	for _, name := range taken {
+		namer.take(name)
+	}
+	return namer
+}
+
+// takeOrQualify takes a name of toolc's own. If the spec has used it, body gives request_body.
+func (n argumentNamer) takeOrQualify(name string) string {
+	if n.take(name) {
+		return name
+	}
+	return n.takeNearest("request_" + name)
+}
+
 // numbering is a series of names such as id_2, id_3 and so on.
 type numbering struct {
 	stem  string

@@ -148,7 +148,7 @@ func TestFields(t *testing.T) {
 		{"renamed", post(jsonBody(`{properties: {a b: {}, c: {}}}`)), `[{arg: a_b, name: a b}]`},
 		{
 			"a file whose name is taken",
-			multipart(`{schema: {properties: {f: {contentMediaType: image/png}, f_filename: {}}}}`),
+			multipart(`{schema: {properties: {f: {contentMediaType: image/png}, f_filename: {type: string}}}}`),
 			`[{arg: f, file: true, contentType: image/png, filenameArg: f_filename_}]`,
 		},
 		{

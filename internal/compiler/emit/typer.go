@@ -2,15 +2,12 @@ package emit
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
-
-// deepestInline is how far types may nest within one definition. Merging
-// recursive allOfs can make new schemas without end, and this stops it.
-const deepestInline = 48
 
 // typer decides the Go type of each schema.
 type typer struct {
@@ -28,8 +25,9 @@ type typer struct {
 	byDef   map[string]*goType
 	byParts map[string]*goType
 
-	// depth counts the schemas being resolved since the innermost definition.
-	depth int
+	spent effort
+	// stated gives the result of statedSchemas, which few catalogs ever need.
+	stated func() map[*tree.Node]bool
 }
 
 func newTyper(c *model.Catalog, defNames []string) *typer {
@@ -41,6 +39,7 @@ func newTyper(c *model.Catalog, defNames []string) *typer {
 		byNode:  map[*tree.Node]*goType{},
 		byDef:   map[string]*goType{},
 		byParts: map[string]*goType{},
+		stated:  sync.OnceValue(func() map[*tree.Node]bool { return statedSchemas(c) }),
 	}
 	for _, name := range slices.Sorted(slices.Values(defNames)) {
 		t.settle(c.Defs.Get(name), defHome(name))
@@ -83,6 +82,7 @@ func (t *typer) declare(kind declKind, at home, s *tree.Node) *goType {
 
 // inputType returns a tool's Input, which is a struct even if the tool takes no arguments.
 func (t *typer) inputType(tool *Tool) *goType {
+	t.spent = effort{}
 	in := t.declare(structDecl, inputHome(tool), nil)
 	in.decl.tool = tool
 	flat := t.defs.Flatten(tool.Input)
@@ -91,6 +91,7 @@ func (t *typer) inputType(tool *Tool) *goType {
 }
 
 func (t *typer) outputType(tool *Tool) *goType {
+	t.spent = effort{}
 	switch {
 	case tool.Answer == model.AnswerText:
 		return builtin(stringType)
@@ -148,17 +149,17 @@ func (t *typer) defType(name string) *goType {
 	if known := t.byDef[name]; known != nil {
 		return known
 	}
-	outerDepth := t.depth
-	t.depth = 0
+	outer := t.spent
+	t.spent = effort{}
 	remember := func(typ *goType) { t.byDef[name] = typ }
 	typ := t.resolve(t.defs.Get(name), site{home: defHome(name), isDef: true, remember: remember})
-	t.depth = outerDepth
+	t.spent = outer
 	return typ
 }
 
 // resolve returns the type of a schema that has none yet. That may be the type of another schema.
 func (t *typer) resolve(s *tree.Node, at site) *goType {
-	t.depth++
+	t.spent.depth++
 	var typ *goType
 	def, inner := t.shapeGiver(s)
 	switch {
@@ -173,7 +174,7 @@ func (t *typer) resolve(s *tree.Node, at site) *goType {
 	default:
 		typ = t.newType(s, at)
 	}
-	t.depth--
+	t.spent.depth--
 	at.remember(typ)
 	return typ
 }
@@ -202,10 +203,12 @@ func (t *typer) newType(s *tree.Node, at site) *goType {
 	switch {
 	case types == 0 || types == schema.AnyType&^schema.Null:
 		return builtin(anyType)
-	case t.depth > deepestInline:
+	case t.spent.depth > deepestInline:
 		return builtin(rawJSONType)
 	case isOneScalar(types):
 		return t.scalarType(s, flat, types, at.home)
+	case !t.canAfford(s):
+		return builtin(rawJSONType)
 	}
 	if union := t.unionType(flat, types, at); union != nil {
 		return union

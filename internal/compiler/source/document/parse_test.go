@@ -82,6 +82,9 @@ func TestValues(t *testing.T) {
 		{"a merge", "b: &b {x: 1, y: 2}\nc: {<<: *b, y: 3}", `{"b":{"x":1,"y":2},"c":{"x":1,"y":3}}`},
 		{"the first merge wins", "<<: [{x: 1}, {x: 2, y: 2}]", `{"x":1,"y":2}`},
 		{"empty documents", "---\n---\na: 1\n---\n", `{"a":1}`},
+		{"the escapes of JSON", `"a\/b": "\/ \\/ \\\/ \ud83d\uDE00"`, `{"a/b":"/ \\/ \\/ 😀"}`},
+		{"but only in double quotes", "a: [x\\/, '\\/']\nb: |\n  \"\\/\"", `{"a":["x\\/","\\/"],"b":"\"\\/\""}`},
+		{"beside the character that hides them", `a: "\uFDD0\/` + "\uFDD1\"", "{\"a\":\"\uFDD0/\uFDD1\"}"},
 		{"flow style", "{a: [b]}", `{"a":["b"]}`},
 		{"comment marks in a string", `{"a": "\" // # /* ,]", # note` + "\n}", `{"a":"\" // # /* ,]"}`},
 	}
@@ -101,6 +104,17 @@ func TestJSONReadsTheSameAsYAML(t *testing.T) {
 		if got := mustParse(t, "value: "+value).Root.Get("value").String(); got != value {
 			t.Fatalf("%s came back as %s", value, got)
 		}
+		escaped := strings.ReplaceAll(value, "/", `\/`)
+		if got := mustParse(t, "value: "+escaped).Root.Get("value").String(); got != value {
+			t.Fatalf("%s came back as %s", escaped, got)
+		}
+	}
+}
+
+func TestEscapesLeavePlacesAsTheyAre(t *testing.T) {
+	doc := mustParse(t, `a: ["\/\ud83d\ude00", b]`)
+	if got := fmt.Sprint(doc.Place(doc.Root.At("a", "1"))); got != "f:1:23" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -34,7 +34,8 @@ func parseYAML(text string, options tree.ParseOptions) (*tree.Node, error) {
 		anchors: map[*yaml.Node]converted{},
 		budget:  max(aliasFloor, aliasFactor*int64(len(text))),
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	masked, mask := maskEscapes(text)
+	decoder := yaml.NewDecoder(strings.NewReader(masked))
 	var root *tree.Node
 	for {
 		var doc yaml.Node
@@ -45,6 +46,7 @@ func parseYAML(text string, options tree.ParseOptions) (*tree.Node, error) {
 		if err != nil {
 			return nil, explainYAMLError(text, err)
 		}
+		mask.lift(&doc)
 		next := c.convert(doc.Content[0], 1).node
 		if c.err != nil {
 			return nil, c.err

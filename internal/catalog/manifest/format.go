@@ -39,6 +39,7 @@ type catalogRecord struct {
 	UpdatedAt      string                  `json:"updatedAt"`
 	PublicURL      string                  `json:"publicUrl,omitempty"`
 	MaxSchemaBytes int                     `json:"maxSchemaBytes,omitempty"`
+	Relaxed        bool                    `json:"relaxed,omitempty"`
 	Doubles        bool                    `json:"doubles,omitempty"`
 	Server         string                  `json:"server,omitempty"`
 	Schemes        map[string]model.Scheme `json:"schemes,omitempty"`
@@ -56,6 +57,7 @@ func recordOfCatalog(c *model.Catalog, files []string) catalogRecord {
 		UpdatedAt:      c.UpdatedAt,
 		PublicURL:      c.PublicURL,
 		MaxSchemaBytes: c.MaxSchemaBytes,
+		Relaxed:        c.Relaxed,
 		Doubles:        c.Doubles,
 		Server:         c.Server,
 		Schemes:        c.Schemes,
@@ -73,6 +75,7 @@ func (r *catalogRecord) catalog() *model.Catalog {
 		UpdatedAt:      r.UpdatedAt,
 		PublicURL:      r.PublicURL,
 		MaxSchemaBytes: r.MaxSchemaBytes,
+		Relaxed:        r.Relaxed,
 		Doubles:        r.Doubles,
 		Server:         r.Server,
 		Schemes:        r.Schemes,

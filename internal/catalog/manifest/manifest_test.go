@@ -31,6 +31,7 @@ func fullCatalog() *model.Catalog {
 		UpdatedAt:      "2030-01-02T03:04:05.000Z",
 		Defs:           schema.NewDefs(definitions.Get),
 		MaxSchemaBytes: 1000,
+		Relaxed:        true,
 		Doubles:        true,
 		Server:         "https://shop.example",
 		Schemes: map[string]model.Scheme{

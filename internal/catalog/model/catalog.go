@@ -38,6 +38,8 @@ type Catalog struct {
 
 	// Defs holds the definitions that the tools' schemas refer to.
 	Defs *schema.Defs
+	// Relaxed says that the schemas are a vendor's, so that arguments are held to them as [schema.Relax] reads them.
+	Relaxed bool
 	// MaxSchemaBytes bounds the definitions in one shown schema. Zero stands for the default.
 	MaxSchemaBytes int
 	// Doubles says that every number is a float64 in Go, integers too.
@@ -62,7 +64,18 @@ func (c *Catalog) maxSchemaBytes() int {
 	return cmp.Or(c.MaxSchemaBytes, schema.DefaultMaxBytes)
 }
 
-// bundle returns a schema of the catalog in a form that stands alone.
+// ForArguments returns a schema of the catalog as arguments are held to it, with the definitions to read it by.
+func (c *Catalog) ForArguments(s *tree.Node) (*schema.Defs, *tree.Node) {
+	if c.Relaxed {
+		return c.Defs.Relaxed(), schema.Relax(s)
+	}
+	return c.Defs, s
+}
+
+// bundle returns the schema of a result in a form that stands alone.
 func (c *Catalog) bundle(s *tree.Node) *tree.Node {
+	if c.Relaxed {
+		return c.Defs.WithoutHints().Bundle(schema.WithoutHints(s), c.maxSchemaBytes())
+	}
 	return c.Defs.Bundle(s, c.maxSchemaBytes())
 }

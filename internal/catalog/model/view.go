@@ -18,7 +18,8 @@ const (
 
 // InputSchema returns the arguments as a model is shown them: one schema that stands alone.
 func (t *Tool) InputSchema() *tree.Node {
-	shown := t.Catalog.bundle(t.Input)
+	defs, input := t.Catalog.ForArguments(t.Input)
+	shown := defs.Bundle(input, t.Catalog.maxSchemaBytes())
 	if t.Brief.On {
 		shown = schema.Rewrite(shown, t.Brief.shorten)
 	}
@@ -30,7 +31,7 @@ func (t *Tool) InputSchema() *tree.Node {
 		if s.Has("description") {
 			s = s.Without("title", "examples")
 		}
-		return s.Without("writeOnly", "readOnly")
+		return s.Without("writeOnly", "readOnly", schema.ToleratedHint)
 	})
 }
 
@@ -54,7 +55,8 @@ func (b Brief) shorten(s *tree.Node) *tree.Node {
 
 // InputIsCut reports whether InputSchema had to be looser than Input to stay within the catalog's limit.
 func (t *Tool) InputIsCut() bool {
-	return !t.Catalog.Defs.Fits(t.Input, t.Catalog.maxSchemaBytes())
+	defs, input := t.Catalog.ForArguments(t.Input)
+	return !defs.Fits(input, t.Catalog.maxSchemaBytes())
 }
 
 // ResultSchema returns the schema of the value that a call gives a model, or

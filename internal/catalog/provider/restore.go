@@ -19,7 +19,8 @@ func (f Format) Restore(t *model.Tool, arguments []byte) []byte {
 	}
 	restored := withOriginalNames(args, safeNames(singleObject(t.InputSchema())))
 	if holdsNull(args) && f.asksForFillers(t) {
-		restored = withoutFillers(t.Catalog.Defs, t.Input, restored)
+		defs, input := t.Catalog.ForArguments(t.Input)
+		restored = withoutFillers(defs, input, restored)
 	}
 	if restored == args {
 		return arguments

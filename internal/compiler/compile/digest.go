@@ -16,7 +16,7 @@ import (
 // digestBytes is how much of a SHA-256 sum the lock keeps.
 const digestBytes = 6
 
-// digester sums a tool with every definition that it leads to, reading each definition once.
+// digester sums a schema with every definition that it leads to, reading each definition once.
 //
 // A definition's sum covers the sums of those that it refers to. That has no
 // end in a cycle, so definitions that lead to one another share one sum.
@@ -38,22 +38,34 @@ func newDigester(defs *schema.Defs) *digester {
 	return &digester{defs: defs, sums: map[string][]byte{}, order: map[string]int{}}
 }
 
+// toolDigester sums the tools of one catalog. Arguments may read its definitions in another way than results do.
+type toolDigester struct{ arguments, results *digester }
+
+func newToolDigester(c *model.Catalog) toolDigester {
+	argumentDefs, _ := c.ForArguments(nil)
+	return toolDigester{arguments: newDigester(argumentDefs), results: newDigester(c.Defs)}
+}
+
 // tool sums what the registry shows of a tool: its descriptor and its schemas.
-func (d *digester) tool(t *model.Tool) string {
+func (d toolDigester) tool(t *model.Tool) string {
 	sum := sha256.New()
 	sum.Write([]byte(t.Name + "\n" + t.Description + "\n" + t.Catalog.Families[t.Family]))
-	descriptor := contract.Listed(t, t.Catalog.PublicURL)
-	for _, part := range []*tree.Node{descriptor, t.Input, t.ResultSchema()} {
-		d.write(sum, part)
-		for _, name := range schema.Refs(part) {
-			d.visit(name)
-			sum.Write(d.sums[name])
-		}
-	}
+	_, input := t.Catalog.ForArguments(t.Input)
+	d.results.writeWithDefs(sum, contract.Listed(t, t.Catalog.PublicURL))
+	d.arguments.writeWithDefs(sum, input)
+	d.results.writeWithDefs(sum, t.ResultSchema())
 	if t.Brief.On {
 		sum.Write([]byte("brief"))
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:digestBytes])
+}
+
+func (d *digester) writeWithDefs(sum hash.Hash, n *tree.Node) {
+	d.write(sum, n)
+	for _, name := range schema.Refs(n) {
+		d.visit(name)
+		sum.Write(d.sums[name])
+	}
 }
 
 func (d *digester) write(sum hash.Hash, n *tree.Node) {

@@ -21,7 +21,7 @@ func (c *compiler) stamp(catalog *model.Catalog, tools []*candidate) {
 		earlier[e.Name] = e
 	}
 
-	digests := newDigester(catalog.Defs)
+	digests := newToolDigester(catalog)
 	var entries []*lock.Entry
 	for _, o := range tools {
 		e := o.entry

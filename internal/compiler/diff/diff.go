@@ -19,6 +19,7 @@ import (
 // Catalogs compares the tools of the same name, and lists those that only one catalog has.
 func Catalogs(before, after *model.Catalog) *Report {
 	c := &comparer{before: before.Defs, after: after.Defs, altered: alteredDefs(before, after), changes: []Change{}}
+	c.relaxed = after.Relaxed
 	olds, nows := byName(before), byName(after)
 	for _, old := range before.Tools {
 		c.tool = old.Name
@@ -77,6 +78,8 @@ func alteredDefs(before, after *model.Catalog) map[string]bool {
 type comparer struct {
 	before, after *schema.Defs
 	altered       map[string]bool
+	// relaxed is set if a oneOf in the arguments of the later catalog means at least one.
+	relaxed bool
 	// tool names the tool that is being compared.
 	tool    string
 	changes []Change

@@ -97,7 +97,7 @@ func (w *walker) compare(p pair) {
 	w.visited[v] = true
 
 	becameExclusive := old.Has("anyOf") && !old.Has("oneOf") && now.Has("oneOf")
-	if becameExclusive && mayOverlap(w.after, schema.Branches(now)) {
+	if becameExclusive && !w.relaxed && mayOverlap(w.after, schema.Branches(now)) {
 		w.narrowed(p.path, "must now fit exactly one alternative")
 	}
 	for _, kind := range []schema.TypeSet{schema.String, schema.Number, schema.Boolean, schema.Array, schema.Object} {

@@ -40,12 +40,6 @@ func TestVerdictsOnOneArgument(t *testing.T) {
 			"{type: object, propertyNames: {$ref: '#/components/schemas/N'}}", "[a, b]", "[a]", diff.Breaking,
 		},
 		{
-			"overlapping variants become exclusive",
-			"{anyOf: [{properties: {a: {}}}, {properties: {b: {}}}]}", "anyOf", "oneOf", diff.Breaking,
-		},
-		{"distinct types become exclusive", "{anyOf: [{type: string}, {type: array}]}", "anyOf", "oneOf", ""},
-		{"tagged variants become exclusive", strings.Replace(union, "oneOf", "anyOf", 1), "anyOf", "oneOf", ""},
-		{
 			"a further property gets another type", "{additionalProperties: {type: string}}",
 			"{additional", "{properties: {a: {type: integer}}, additional", diff.Breaking,
 		},
@@ -67,6 +61,23 @@ func TestVerdictsOnOneArgument(t *testing.T) {
 			if worst != test.want {
 				t.Errorf("want %q, got\n%s", test.want, report.Markdown())
 			}
+		})
+	}
+}
+
+func TestAUnionBecomesExclusive(t *testing.T) {
+	const overlapping = "{anyOf: [{properties: {a: {}}}, {properties: {b: {}}}]}"
+	const tagged = "{anyOf: [{properties: {op: {const: a}}}, {properties: {op: {const: b}}}]}"
+	own := func(schema string) string { return handled("input: {properties: {x: " + schema + "}}") }
+	tests := []struct{ name, source, want string }{
+		{"overlapping variants", own(overlapping), "breaking /input/x: must now fit exactly one alternative"},
+		{"distinct types", own("{anyOf: [{type: string}, {type: array}]}"), ""},
+		{"tagged variants", own(tagged), ""},
+		{"in a vendor's spec, where it does not", argument(overlapping), ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			checkChanges(t, compare(t, test.source, edited(t, test.source, "anyOf", "oneOf")), lines(test.want)...)
 		})
 	}
 }

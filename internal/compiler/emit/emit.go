@@ -101,11 +101,11 @@ type method struct {
 // heir it met first: CatSize, where the source gives PetSize. A lock that holds
 // such names goes on being served that way.
 func chooseDesign(c *Catalog, locked map[string]string) *design {
-	d := newDesign(c, c.DefNames)
+	d := newDesign(c, c.DefNames, locked)
 	if !c.Frozen || len(locked) == 0 {
 		return d
 	}
-	if byHeirs := newDesign(c, nil); byHeirs.lockedTypes(locked) > d.lockedTypes(locked) {
+	if byHeirs := newDesign(c, nil, locked); byHeirs.lockedTypes(locked) > d.lockedTypes(locked) {
 		return byHeirs
 	}
 	return d
@@ -124,18 +124,19 @@ func (d *design) lockedTypes(locked map[string]string) int {
 
 // newDesign decides every type. The properties of the definitions in defNames
 // get types that are named after those definitions.
-func newDesign(c *Catalog, defNames []string) *design {
+func newDesign(c *Catalog, defNames []string, locked map[string]string) *design {
 	d := &design{}
 	for _, tool := range c.Tools {
 		if tool.Runnable() {
 			d.methods = append(d.methods, &method{tool: tool})
 		}
 	}
-	t := newTyper(c.Model, defNames)
+	t := newTyper(c.Model, defNames, locked)
 	for _, m := range d.methodsByName() {
 		m.in = t.inputType(m.tool)
 		m.out = t.outputType(m.tool)
 	}
+	t.addRestoredFields()
 	d.decls = slices.SortedFunc(maps.Values(t.decls), func(a, b *decl) int { return cmp.Compare(a.key, b.key) })
 	breakCycles(d.decls)
 	markHoldersOfAny(d.decls)

@@ -16,6 +16,7 @@ func (t *typer) structType(flat *tree.Node, at site) *goType {
 	typ := t.declare(structDecl, at.home, flat)
 	at.remember(typ)
 	t.fillStruct(typ.decl, flat, properties)
+	t.noteRestored(typ, flat)
 	return typ
 }
 

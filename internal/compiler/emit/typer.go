@@ -28,12 +28,17 @@ type typer struct {
 	spent effort
 	// stated gives the result of statedSchemas, which few catalogs ever need.
 	stated func() map[*tree.Node]bool
+	// locked is what the lock has from the last run.
+	locked map[string]string
+	// restorations lists the structs that are still to get their restored fields.
+	restorations []restoration
 }
 
-func newTyper(c *model.Catalog, defNames []string) *typer {
+func newTyper(c *model.Catalog, defNames []string, locked map[string]string) *typer {
 	t := &typer{
 		defs:    c.Defs,
 		doubles: c.Doubles,
+		locked:  locked,
 		decls:   map[string]*decl{},
 		homes:   map[*tree.Node]home{},
 		byNode:  map[*tree.Node]*goType{},
@@ -152,7 +157,7 @@ func (t *typer) defType(name string) *goType {
 	outer := t.spent
 	t.spent = effort{}
 	remember := func(typ *goType) { t.byDef[name] = typ }
-	typ := t.resolve(t.defs.Get(name), site{home: defHome(name), isDef: true, remember: remember})
+	typ := t.resolve(t.definition(name), site{home: defHome(name), isDef: true, remember: remember})
 	t.spent = outer
 	return typ
 }
@@ -176,6 +181,7 @@ func (t *typer) resolve(s *tree.Node, at site) *goType {
 	}
 	t.spent.depth--
 	at.remember(typ)
+	t.noteRestored(typ, s)
 	return typ
 }
 

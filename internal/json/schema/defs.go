@@ -15,7 +15,28 @@ type Defs struct {
 	known sync.Map
 	// types maps a name to its TypeSet.
 	types sync.Map
+
+	relaxed, withoutHints view
 }
+
+// view is the same definitions in another reading. It is made when first needed.
+type view struct {
+	once sync.Once
+	defs *Defs
+}
+
+func (v *view) of(d *Defs, read func(*tree.Node) *tree.Node) *Defs {
+	v.once.Do(func() {
+		v.defs = NewDefs(func(name string) *tree.Node { return read(d.load(name)) })
+	})
+	return v.defs
+}
+
+// Relaxed returns the definitions as [Relax] gives them.
+func (d *Defs) Relaxed() *Defs { return d.relaxed.of(d, Relax) }
+
+// WithoutHints returns the definitions as [WithoutHints] gives them.
+func (d *Defs) WithoutHints() *Defs { return d.withoutHints.of(d, WithoutHints) }
 
 // definition is a named schema with what has been worked out about it.
 type definition struct {

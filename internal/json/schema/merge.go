@@ -39,7 +39,7 @@ const (
 
 func mergeRuleOf(keyword string) mergeRule {
 	switch keyword {
-	case "format":
+	case "format", OtherwiseHint:
 		return keepLast
 	case "minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties":
 		return keepHighest
@@ -49,9 +49,9 @@ func mergeRuleOf(keyword string) mergeRule {
 		return intersectTypes
 	case "enum":
 		return intersectValues
-	case "required":
+	case "required", OptionalHint, ToleratedHint:
 		return joinNames
-	case "properties", "patternProperties":
+	case "properties", "patternProperties", RestoredHint:
 		return joinMembers
 	case "items", "additionalProperties", "propertyNames":
 		return joinSchemas

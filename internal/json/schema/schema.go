@@ -7,6 +7,7 @@
 //   - Every recursion passes through a property or an item. A definition A may
 //     have a property that is an A, but it cannot be {"allOf": [A]}, on which
 //     a validator would never end.
+//   - Their only other keywords are the hints, such as [OtherwiseHint].
 //
 // A schema is called flat once [Defs.Flatten] has followed its $ref and merged
 // its allOf. A nil schema stands for one that allows anything.

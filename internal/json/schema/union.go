@@ -93,6 +93,15 @@ func (d *Defs) Discriminator(branches []*tree.Node) (key string, values [][]stri
 	return "", nil
 }
 
+// ValuesOf is [Defs.Discriminator] for a property that is known. It gives nil if that one does not tell them apart.
+func (d *Defs) ValuesOf(branches []*tree.Node, key string) [][]string {
+	properties := make([]Index, len(branches))
+	for i, branch := range branches {
+		properties[i] = Index{object: d.Flatten(branch).Get("properties")}
+	}
+	return d.choosingValues(properties, key)
+}
+
 // choosingValues returns the strings that each branch allows for a property.
 // It is nil unless every branch lists some, and no two branches share one.
 func (d *Defs) choosingValues(branches []Index, key string) [][]string {

@@ -22,11 +22,11 @@ func ShapeOf(keyword string) Shape {
 	switch keyword {
 	case "items", "contains", "unevaluatedItems",
 		"additionalProperties", "propertyNames", "unevaluatedProperties",
-		"not", "if", "then", "else":
+		"not", "if", "then", "else", OtherwiseHint:
 		return OneSchema
 	case "allOf", "anyOf", "oneOf", "prefixItems":
 		return SchemaList
-	case "properties", "patternProperties", "dependentSchemas", "$defs":
+	case "properties", "patternProperties", "dependentSchemas", "$defs", RestoredHint:
 		return SchemaMap
 	}
 	return NoSchema
@@ -63,16 +63,19 @@ func Each(s *tree.Node, visit func(keyword, key string, sub *tree.Node)) {
 
 // Map returns the schema with its direct subschemas changed. If none changes, the result is s itself.
 func Map(s *tree.Node, change func(keyword string, sub *tree.Node) *tree.Node) *tree.Node {
-	return s.Map(func(keyword string, value *tree.Node) *tree.Node {
-		switch ShapeOf(keyword) {
-		case NoSchema:
-			return value
-		case OneSchema:
-			return change(keyword, value)
-		default:
-			return value.Map(func(_ string, sub *tree.Node) *tree.Node { return change(keyword, sub) })
-		}
-	})
+	return s.Map(func(keyword string, value *tree.Node) *tree.Node { return mapKeyword(keyword, value, change) })
+}
+
+// mapKeyword is Map for the value of one keyword.
+func mapKeyword(keyword string, value *tree.Node, change func(string, *tree.Node) *tree.Node) *tree.Node {
+	switch ShapeOf(keyword) {
+	case NoSchema:
+		return value
+	case OneSchema:
+		return change(keyword, value)
+	default:
+		return value.Map(func(_ string, sub *tree.Node) *tree.Node { return change(keyword, sub) })
+	}
 }
 
 // Rewrite applies change to every subschema, innermost first, and then to the schema.

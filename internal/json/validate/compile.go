@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -41,12 +40,14 @@ type source struct {
 // pattern, and zero stands for the default.
 func Compile(defs *schema.Defs, root *tree.Node, matchTimeout time.Duration) (*Validator, error) {
 	branches := false
+	unions := dispatcher{defs: defs}
 	document := schema.Rewrite(defs.Attach(root), func(s *tree.Node) *tree.Node {
 		branches = branches || appliesSeveral(s)
 		// The library would spend time on annotations that it never reads.
-		s = s.Without("description", "title", "examples", "default")
-		return dispatchUnions(defs, s)
+		s = s.Without("description", "title", "examples", "default", schema.OtherwiseHint)
+		return unions.rewrite(withTolerated(s))
 	})
+	document = unions.withShared(document)
 	v, err := newValidator(source{url: rootURL, documents: alone(document), matchTimeout: matchTimeout})
 	if err != nil {
 		return nil, err
@@ -55,6 +56,15 @@ func Compile(defs *schema.Defs, root *tree.Node, matchTimeout time.Duration) (*V
 		v.branching = schema.DefsOf(document)
 	}
 	return v, nil
+}
+
+// withTolerated lets a closed object have the properties under its [schema.ToleratedHint].
+func withTolerated(s *tree.Node) *tree.Node {
+	var tolerated []tree.Member
+	for _, name := range s.Get(schema.ToleratedHint).List() {
+		tolerated = append(tolerated, tree.Member{Key: name.Text, Value: tree.NewBool(true)})
+	}
+	return schema.WithProperties(s, tolerated)
 }
 
 // appliesSeveral reports whether a schema can check one value against more than one subschema.
@@ -126,42 +136,4 @@ func newValidator(from source) (*Validator, error) {
 	}
 	v.giveBack(first)
 	return v, nil
-}
-
-// dispatchUnions rewrites a union that one property decides as a test of that
-// property and a condition for each branch. The same values pass, but the
-// faults are those of the branch that was meant, and nested unions cost no more than their size.
-func dispatchUnions(defs *schema.Defs, s *tree.Node) *tree.Node {
-	for _, keyword := range []string{"oneOf", "anyOf"} {
-		branches := s.Get(keyword).List()
-		key, tags := defs.Discriminator(branches)
-		if key == "" || !allRequire(defs, branches, key) {
-			continue
-		}
-		parts := slices.Clone(s.Get("allOf").List())
-		parts = append(parts, tagged(key, slices.Concat(tags...)))
-		for i, branch := range branches {
-			parts = append(parts, tree.NewObject().Add("if", tagged(key, tags[i])).Add("then", branch))
-		}
-		s = s.Without(keyword).Set("allOf", tree.NewArray(parts...))
-	}
-	return s
-}
-
-// allRequire reports whether every branch is an object that must have the property.
-func allRequire(defs *schema.Defs, branches []*tree.Node, key string) bool {
-	for _, branch := range branches {
-		if defs.Types(branch) != schema.Object || !schema.Requires(defs.Flatten(branch), key) {
-			return false
-		}
-	}
-	return true
-}
-
-// tagged returns the schema of the objects whose property key has one of the tags.
-func tagged(key string, tags []string) *tree.Node {
-	property := tree.NewObject().Add("enum", tree.NewStrings(tags))
-	return schema.OfType("object").
-		Add("required", tree.NewStrings([]string{key})).
-		Add("properties", tree.NewObject().Add(key, property))
 }

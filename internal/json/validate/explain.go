@@ -160,7 +160,8 @@ func (x explainer) firstNeededBy(e *jsonschema.ValidationError, failed *kind.Dep
 }
 
 func (x explainer) unknownNames(e *jsonschema.ValidationError, names []string) []finding {
-	properties := x.schemaOf(e).Get("properties")
+	object := x.schemaOf(e)
+	properties := object.Get("properties").Without(object.Get(schema.ToleratedHint).Strings()...)
 	var findings []finding
 	for i, name := range x.firstNames(names) {
 		unknown := finding{steps: stepsTo(e, name), message: "is not a known name"}

@@ -56,7 +56,7 @@ func (r *rehearsal) walk(s, value *tree.Node) {
 // apply walks one subschema of s over the parts of the value that it applies to.
 func (r *rehearsal) apply(s *tree.Node, keyword, key string, sub, value *tree.Node) {
 	switch keyword {
-	case "$defs", "propertyNames":
+	case "$defs", "propertyNames", schema.OtherwiseHint, schema.RestoredHint:
 	case "properties":
 		if member := value.Get(key); member != nil {
 			r.walk(sub, member)
@@ -72,7 +72,7 @@ func (r *rehearsal) apply(s *tree.Node, keyword, key string, sub, value *tree.No
 			r.walk(sub, item)
 		}
 	case "if":
-		// The conditions that dispatchUnions writes are too cheap to count.
+		// The conditions that a dispatcher writes are too cheap to count.
 		if sub.Has("$ref", "allOf", "anyOf", "oneOf") {
 			r.walk(sub, value)
 		}
@@ -97,6 +97,9 @@ func mayHold(condition, value *tree.Node) bool {
 		}
 		allowed := schema.Values(property.Value)
 		if allowed != nil && !tree.Contains(allowed, given) {
+			return false
+		}
+		if property.Value.IsFalse() || tree.Contains(refusedValues(property.Value), given) {
 			return false
 		}
 	}

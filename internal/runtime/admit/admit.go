@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/coerce"
@@ -46,6 +47,9 @@ type Arguments struct {
 type Admitter struct {
 	tool   *model.Tool
 	config *Config
+	// defs and schema are the tool's input as arguments are held to it.
+	defs   *schema.Defs
+	schema *tree.Node
 	input  *validate.Validator
 	// bound is nil for a tool that has no bound arguments.
 	bound *validate.Validator
@@ -57,9 +61,11 @@ type Admitter struct {
 func New(tool *model.Tool, config *Config) (*Admitter, error) {
 	a := &Admitter{tool: tool, config: config}
 	var err error
-	a.input, err = validate.Compile(tool.Catalog.Defs, tool.Input, config.MatchTimeout)
+	a.defs, a.schema = tool.Catalog.ForArguments(tool.Input)
+	a.input, err = validate.Compile(a.defs, a.schema, config.MatchTimeout)
 	if err == nil && tool.Bound != nil {
-		a.bound, err = validate.Compile(tool.Catalog.Defs, tool.Bound, config.MatchTimeout)
+		_, bound := tool.Catalog.ForArguments(tool.Bound)
+		a.bound, err = validate.Compile(a.defs, bound, config.MatchTimeout)
 	}
 	if err == nil {
 		a.routes, err = compileRoutes(tool, config.MatchTimeout)
@@ -94,7 +100,7 @@ func (a *Admitter) Readmit(ctx context.Context, text []byte) (Arguments, error) 
 func (a *Admitter) complete(ctx context.Context, args Arguments) (Arguments, error) {
 	object := args.Object
 	if a.config.Lenient {
-		object = a.lenient(a.config.Ignored).Arguments(ctx, a.tool.Input, object)
+		object = a.lenient(a.config.Ignored).Arguments(ctx, a.schema, object)
 	}
 	trespasses := a.trespasses(object)
 	if trespasses != nil {
@@ -108,7 +114,7 @@ func (a *Admitter) complete(ctx context.Context, args Arguments) (Arguments, err
 	if err != nil {
 		return Arguments{}, err
 	}
-	args.Object = coerce.Integers(ctx, a.tool.Catalog.Defs, a.tool.Input, object)
+	args.Object = coerce.Integers(ctx, a.defs, a.schema, object)
 	if ctx.Err() != nil {
 		return Arguments{}, problem.Interrupted(ctx, a.tool)
 	}
@@ -116,7 +122,7 @@ func (a *Admitter) complete(ctx context.Context, args Arguments) (Arguments, err
 }
 
 func (a *Admitter) lenient(ignored []string) coerce.Lenient {
-	return coerce.Lenient{Defs: a.tool.Catalog.Defs, MaxDepth: a.config.MaxDepth, Ignored: ignored}
+	return coerce.Lenient{Defs: a.defs, MaxDepth: a.config.MaxDepth, Ignored: ignored}
 }
 
 // Check returns the error for a value of a tool's arguments that does not fit a schema, or nil.

@@ -28,7 +28,8 @@ func newRequests(tool *model.Tool, client *upstream.Client, matchTimeout time.Du
 		return e, nil
 	}
 	var err error
-	e.bodyRules, err = validate.Compile(tool.Catalog.Defs, tool.BodyRules(), matchTimeout)
+	defs, rules := tool.Catalog.ForArguments(tool.BodyRules())
+	e.bodyRules, err = validate.Compile(defs, rules, matchTimeout)
 	if err != nil {
 		return nil, problem.BrokenSchema(tool, err)
 	}

@@ -51,6 +51,7 @@ type Document struct {
 	loaded map[string]loadResult
 	// indexes maps each wide object that was looked into to the positions of its keys.
 	indexes map[*tree.Node]map[string]int
+	ids     identities
 	guesses guesser
 }
 
@@ -66,8 +67,10 @@ type file struct {
 	path string
 	url  *url.URL
 	root *tree.Node
-	// anchors maps "#name" for each $anchor, and each $id, to its schema. It is nil until first needed.
-	anchors map[string]*tree.Node
+	// resource is nil until the file's identifiers have been read.
+	resource *resource
+	// asWritten maps each $id, and "#name" for each anchor, to its schema, whatever resource that is in.
+	asWritten map[string]*tree.Node
 }
 
 type loadResult struct {
@@ -79,6 +82,7 @@ func newDocument(options Options) *Document {
 	return &Document{
 		options: options,
 		loaded:  map[string]loadResult{},
+		ids:     newIdentities(),
 		indexes: map[*tree.Node]map[string]int{},
 	}
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -26,12 +27,79 @@ type Target struct {
 }
 
 // Resolve follows one $ref, given as the string node that holds it.
+//
+// Specs paste in schemas that have an $id, and go on writing their $refs from
+// the file's root and folder. So what no identifier explains is read in that way.
 func (d *Document) Resolve(ref *tree.Node) (Target, error) {
+	if target, found := d.ResolveByID(ref); found {
+		return target, nil
+	}
 	target, err := d.resolve(d.files[ref.File], ref.Text)
+	if err == nil {
+		return target, nil
+	}
+	if meant := d.movedByID(ref); meant != nil {
+		target, err = d.resolveMoved(ref, meant, err)
+	}
 	if err != nil {
 		return Target{}, diag.Errorf(d.Place(ref), "$ref %q %v", ref.Text, err)
 	}
 	return target, nil
+}
+
+// movedByID returns the URI of the file that a $ref names, if an $id or $self makes that another than it seems.
+func (d *Document) movedByID(ref *tree.Node) *url.URL {
+	location, _, _ := strings.Cut(ref.Text, "#")
+	plain := resource{uri: d.files[ref.File].uri()}
+	meant := d.resourceOf(ref).resolve(location)
+	if location == "" || meant == nil || meant.String() == plain.resolve(location).String() {
+		return nil
+	}
+	return meant
+}
+
+// resolveMoved follows such a $ref to a local file, as under `$id: parts/gate`.
+// For any other, it adds the remedy to the error of reading the $ref without its $id.
+func (d *Document) resolveMoved(ref *tree.Node, meant *url.URL, plainErr error) (Target, error) {
+	from := d.files[ref.File]
+	if from.url != nil || meant.Scheme != "file" {
+		return Target{}, fmt.Errorf("%w; by the $id or $self around it, it means %s, which is never fetched: "+
+			"give a schema of the spec that $id, or write the $ref in full", plainErr, PublicURL(meant))
+	}
+	folder := path.Dir(from.uri().Path)
+	relative, err := filepath.Rel(filepath.FromSlash(folder), filepath.FromSlash(meant.Path))
+	if err != nil {
+		return Target{}, plainErr
+	}
+	_, fragment, _ := strings.Cut(ref.Text, "#")
+	location := url.URL{Path: filepath.ToSlash(relative)}
+	return d.resolve(from, location.EscapedPath()+"#"+fragment)
+}
+
+// ResolveByID follows a $ref that an $id, a $self or an anchor gives its meaning, and reports whether it is one.
+func (d *Document) ResolveByID(ref *tree.Node) (Target, bool) {
+	from := d.resourceOf(ref)
+	location, fragment, _ := strings.Cut(ref.Text, "#")
+	if anchored := d.ids.anchored(fragment, d.ids.holders[ref]...); anchored != nil {
+		return Target{Node: anchored, Steps: []string{fragment}, Stem: stemOf(d.files[ref.File].name)}, true
+	}
+	in := d.ids.around[ref]
+	stem := "root"
+	if location != "" {
+		in = d.ids.named(from.resolve(location))
+		stem = stemOf(location)
+	}
+	if in == nil {
+		return Target{}, false
+	}
+	target := d.find(in.root, fragment)
+	target.Stem = stem
+	return target, target.Node != nil
+}
+
+func stemOf(location string) string {
+	name := path.Base(filepath.ToSlash(location))
+	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 // Deref follows an object's $refs to the object that has none. Keys beside a
@@ -74,13 +142,15 @@ func (d *Document) resolve(from *file, ref string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	target, err := d.findFragment(root, fragment)
-	if location == "" {
-		location = filepath.ToSlash(from.name)
+	target := d.find(root, fragment)
+	target.Stem = stemOf(cmp.Or(location, from.name))
+	switch {
+	case target.Node != nil:
+		return target, nil
+	case isAnchor(unescaped(fragment)):
+		return Target{}, errors.New("names no $anchor; add one or use a JSON pointer")
 	}
-	name := path.Base(location)
-	target.Stem = strings.TrimSuffix(name, path.Ext(name))
-	return target, err
+	return Target{}, d.deadEnd(root, target.Steps)
 }
 
 // rootAt returns what the part of a $ref before its "#" names: the same file, a schema with that $id, or another file.
@@ -88,24 +158,21 @@ func (d *Document) rootAt(from *file, location string) (*tree.Node, error) {
 	if location == "" {
 		return from.root, nil
 	}
-	if identified := from.anchor(location); identified != nil {
+	if identified := from.asWritten[location]; identified != nil {
 		return identified, nil
 	}
 	return d.open(from, location)
 }
 
-// findFragment follows the part of a $ref after its "#", which is a JSON pointer or the name of an anchor.
-func (d *Document) findFragment(root *tree.Node, fragment string) (Target, error) {
-	decoded, err := url.PathUnescape(fragment)
-	if err != nil {
-		decoded = fragment
-	}
-	if decoded != "" && !strings.Contains(decoded, "/") {
-		anchored := d.files[root.File].anchor("#" + decoded)
-		if anchored == nil {
-			return Target{}, errors.New("names no $anchor; add one or use a JSON pointer")
-		}
-		return Target{Node: anchored, Steps: []string{decoded}}, nil
+// find follows the part of a $ref after its "#", which is a JSON pointer or the
+// name of an anchor. The target's Node is nil if that leads nowhere.
+func (d *Document) find(root *tree.Node, fragment string) Target {
+	f := d.files[root.File]
+	d.identify(f)
+	decoded := unescaped(fragment)
+	if isAnchor(decoded) {
+		anchored := cmp.Or(d.ids.anchored(decoded, root), f.asWritten["#"+decoded])
+		return Target{Node: anchored, Steps: []string{decoded}}
 	}
 	steps := tree.Steps(decoded)
 	found := d.At(root, steps...)
@@ -113,11 +180,18 @@ func (d *Document) findFragment(root *tree.Node, fragment string) (Target, error
 		// Some generators leave a literal % in a pointer.
 		found = d.At(root, tree.Steps(fragment)...)
 	}
-	if found == nil {
-		return Target{}, d.deadEnd(root, steps)
-	}
-	return Target{Node: found, Steps: steps}, nil
+	return Target{Node: found, Steps: steps}
 }
+
+func unescaped(fragment string) string {
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		return decoded
+	}
+	return fragment
+}
+
+// isAnchor reports whether a fragment is the name of an anchor, and no JSON pointer.
+func isAnchor(fragment string) bool { return fragment != "" && !strings.Contains(fragment, "/") }
 
 // deadEnd returns the error for steps that lead nowhere from n. It names the first that is missing.
 func (d *Document) deadEnd(n *tree.Node, steps []string) error {
@@ -162,33 +236,4 @@ func (g *guesser) nearest(object *tree.Node, key string) []string {
 	}
 	g.known[missing] = near
 	return near
-}
-
-// anchor returns the schema that has a name as its $id, or as its $anchor after a "#".
-func (f *file) anchor(name string) *tree.Node {
-	if f.anchors == nil {
-		f.anchors = map[string]*tree.Node{}
-		f.collectAnchors(f.root)
-	}
-	return f.anchors[name]
-}
-
-func (f *file) collectAnchors(n *tree.Node) {
-	for _, m := range n.Members {
-		if !m.Value.Is(tree.String) {
-			continue
-		}
-		switch m.Key {
-		case "$anchor", "$dynamicAnchor":
-			f.anchors["#"+m.Value.Text] = n
-		case "$id":
-			f.anchors[strings.TrimSuffix(m.Value.Text, "#")] = n
-		}
-	}
-	for _, item := range n.Items {
-		f.collectAnchors(item)
-	}
-	for _, m := range n.Members {
-		f.collectAnchors(m.Value)
-	}
 }

@@ -29,12 +29,18 @@ func (c *conversion) allOf() {
 	case len(parts) == 1 && isBareRef(parts[0]) && !c.out.Has("$ref"):
 		c.out.Add("$ref", parts[0].Get("$ref"))
 	case len(parts) > 0:
-		c.out.Add("allOf", tree.NewArray(parts...))
+		c.addParts(parts...)
 	}
 	if joinsShapes && !c.use.base && c.hierarchy.isClosed(c.source) {
 		c.out.Set("additionalProperties", nil)
 		c.out.Set("unevaluatedProperties", tree.NewBool(false))
 	}
+}
+
+// addParts appends to the allOf of the schema that is being converted.
+func (c *conversion) addParts(parts ...*tree.Node) {
+	all := slices.Concat(c.out.Get("allOf").List(), parts)
+	c.out.Set("allOf", tree.NewArray(all...))
 }
 
 // countShapes counts the parts that may bring properties. The schema's own count as one.
@@ -57,6 +63,11 @@ func (c *conversion) part(source *tree.Node, extended bool) *tree.Node {
 	if !ref.Is(tree.String) {
 		return c.convert(source, usage{base: extended})
 	}
+	if own := c.asOwnDefinition(source, usage{base: extended}); own != nil {
+		return own
+	}
+	outside := c.enter(source)
+	defer c.leave(outside)
 	part := c.convert(source.Without("$ref", "nullable"), usage{}).Copy()
 	if c.dialect == Legacy {
 		part.Members = slices.DeleteFunc(part.Members, func(m tree.Member) bool { return !schema.IsAnnotation(m.Key) })

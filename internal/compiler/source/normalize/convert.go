@@ -29,6 +29,11 @@ func (n *Normalizer) convert(source *tree.Node, use usage) *tree.Node {
 	if !source.Is(tree.Object) {
 		return n.convertNonObject(source)
 	}
+	if ref := n.asOwnDefinition(source, use); ref != nil {
+		return ref
+	}
+	outside := n.enter(source)
+	defer n.leave(outside)
 	// In catalog YAML each schema is a document of its own, so "#" means that schema.
 	isOwnDocument := n.dialect == Strict && n.scope == nil
 	if isOwnDocument || source.Has("$defs", "definitions") {
@@ -88,6 +93,7 @@ func (c *conversion) allKeywords() {
 	c.fitEnumToType()
 	c.fitDefaultToType()
 	c.allOf()
+	c.dynamicRefs()
 }
 
 // refAndAnnotations converts a $ref of a dialect in which the constraints beside it do not count.

@@ -15,6 +15,8 @@ import (
 type variant struct {
 	source *tree.Node
 	base   bool
+	// bindings is nil but for a schema whose dynamic references mean something else here than on its own.
+	bindings *bindings
 }
 
 // pendingDefinition has a name, and is yet to be converted.
@@ -57,9 +59,11 @@ func (n *Normalizer) convertPending() []string {
 		next := n.pending[0]
 		n.pending = n.pending[1:]
 		n.scope = next.scope
+		n.generics.bound = next.bindings
 		n.defs[next.name] = n.convert(next.source, usage{whole: true, base: next.base})
 	}
 	n.scope = nil
+	n.generics.bound = nil
 	return n.Names[first:]
 }
 
@@ -67,13 +71,30 @@ func (n *Normalizer) convertPending() []string {
 func (n *Normalizer) reference(ref *tree.Node, as refUsage) *tree.Node {
 	target, err := n.resolveSchema(ref)
 	if err != nil {
-		// A definition that allows anything stands in, and carries the error to whatever uses it.
-		name := n.define(variant{source: tree.NewObject()}, "unresolved", ref.Text)
-		n.broken[name] = err
-		return refTo(name)
+		return n.brokenReference(ref, err)
 	}
-	v := variant{source: target.Node, base: n.needsBase(target.Node, as)}
-	return refTo(n.define(v, targetName(target), target.Stem))
+	return n.referenceTo(target, ref, as)
+}
+
+// referenceTo is reference for a $ref that has been resolved.
+func (n *Normalizer) referenceTo(target document.Target, ref *tree.Node, as refUsage) *tree.Node {
+	bindings, suffix := n.instance(target.Node)
+	v := variant{source: target.Node, base: n.needsBase(target.Node, as), bindings: bindings}
+	if err := n.countInstance(v, ref); err != nil {
+		return n.brokenReference(ref, err)
+	}
+	name := targetName(target)
+	if bindings != nil {
+		name = cmp.Or(n.nameOf[variant{source: target.Node}], name) + suffix
+	}
+	return refTo(n.define(v, name, target.Stem))
+}
+
+// brokenReference refers to a definition that allows anything, and carries the error to whatever uses it.
+func (n *Normalizer) brokenReference(ref *tree.Node, err error) *tree.Node {
+	name := n.define(variant{source: tree.NewObject()}, "unresolved", ref.Text)
+	n.broken[name] = err
+	return refTo(name)
 }
 
 // refTo returns the value of a $ref to a definition.
@@ -124,6 +145,9 @@ func (n *Normalizer) resolve(ref *tree.Node) (document.Target, error) {
 func (n *Normalizer) resolveInScope(ref *tree.Node) (document.Target, bool) {
 	isPointer := ref.Text == "#" || strings.HasPrefix(ref.Text, "#/")
 	if n.scope == nil || !isPointer {
+		return document.Target{}, false
+	}
+	if _, identified := n.doc.ResolveByID(ref); identified {
 		return document.Target{}, false
 	}
 	steps := tree.Steps(ref.Text[1:])

@@ -14,6 +14,9 @@ type discriminator struct {
 	key string
 	// mapping holds the values that the spec gives for each subtype.
 	mapping map[*tree.Node][]string
+	// fallback is the defaultMapping: the schema of a value whose tag is absent or names no subtype.
+	// Its Value is nil if there is none.
+	fallback tree.Member
 }
 
 // discriminatorKey returns the property that names a source schema's subtype, or "".
@@ -32,10 +35,16 @@ func (h *hierarchy) discriminatorOf(source *tree.Node) discriminator {
 			d.mapping[subtype] = append(d.mapping[subtype], m.Key)
 		}
 	}
+	if fallback := source.At("discriminator", "defaultMapping"); fallback.Is(tree.String) && h.n.Relaxed {
+		d.fallback = h.mapped(fallback)
+		if d.fallback.Value == nil {
+			h.n.repair(fallback, ignored, "defaultMapping %q names no schema", fallback.Text)
+		}
+	}
 	return d
 }
 
-// statedValues returns the values that the spec gives for a subtype, which by default is its name.
+// statedValues returns the values that the spec gives for a subtype, or nil.
 func (d discriminator) statedValues(subtype tree.Member) []string {
 	if mapped := d.mapping[subtype.Value]; mapped != nil {
 		return mapped
@@ -45,7 +54,7 @@ func (d discriminator) statedValues(subtype tree.Member) []string {
 			return []string{stated.Text}
 		}
 	}
-	return []string{subtype.Key}
+	return nil
 }
 
 // subtypeUnion makes a discriminator parent the union of its subtypes, and of itself if a value can name it.
@@ -65,32 +74,51 @@ func (c *conversion) subtypeUnion() {
 
 	keyword := "oneOf"
 	branches := tree.NewArray()
-	for _, member := range members {
-		tag := c.hierarchy.tagOf(member, d)
-		if tag.values == nil {
+	tags := make([]tag, len(members))
+	for i, member := range members {
+		tags[i] = c.hierarchy.tagOf(member, d)
+		if tags[i].values == nil {
 			// Nothing keeps this branch from fitting the values of another.
 			keyword = "anyOf"
 		}
-		v := variant{source: member.Value, base: c.hierarchy.isParent(member.Value)}
-		branch := schema.Ref(c.define(v, member.Key, ""))
-		branches.Items = append(branches.Items, tag.pin(branch))
+		branches.Items = append(branches.Items, c.pin(c.memberRef(member), tags[i], d))
 	}
 	c.out.Add(keyword, branches)
+	if c.Relaxed {
+		c.out.Add(schema.OtherwiseHint, c.otherwiseOfParent(d, parent, tags))
+	}
+}
+
+// memberRef returns a $ref to a schema for its own values, even if it is also a parent.
+func (n *Normalizer) memberRef(member tree.Member) *tree.Node {
+	v := variant{source: member.Value, base: n.hierarchy.isParent(member.Value)}
+	return schema.Ref(n.define(v, member.Key, ""))
 }
 
 // pinBranches holds each converted branch of a union with a discriminator to the values that name it.
-func (c *conversion) pinBranches(branches, sources []*tree.Node) {
+// It returns the union's [schema.OtherwiseHint], or nil.
+func (c *conversion) pinBranches(branches, sources []*tree.Node) (otherwise *tree.Node) {
 	if discriminatorKey(c.source) == "" {
-		return
+		return nil
 	}
 	d := c.hierarchy.discriminatorOf(c.source)
+	tags := make([]tag, len(sources))
+	unpinned := make([]*tree.Node, len(sources))
 	for i, source := range sources {
 		target, isNamed := c.follow(source)
 		// A branch that is itself a union is named by the values of its own branches.
 		if !isNamed || target.Node.Has("oneOf", "anyOf") || c.hierarchy.isParent(target.Node) {
+			tags[i] = c.hierarchy.ownTagOf(source, d.key)
 			continue
 		}
-		subtype := tree.Member{Key: targetName(target), Value: target.Node}
-		branches[i] = c.hierarchy.tagOf(subtype, d).pin(branches[i])
+		tags[i] = c.hierarchy.tagOf(tree.Member{Key: targetName(target), Value: target.Node}, d)
+		if pinned := c.pin(branches[i], tags[i], d); pinned != branches[i] {
+			unpinned[i] = branches[i]
+			branches[i] = pinned
+		}
 	}
+	if !c.Relaxed {
+		return nil
+	}
+	return c.otherwiseOfBranches(d, tags, unpinned)
 }

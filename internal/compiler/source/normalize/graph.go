@@ -55,7 +55,7 @@ func (b loopBreaker) withoutLoops(s *tree.Node) *tree.Node {
 		b.visit(name)
 	}
 	return schema.Map(s, func(keyword string, sub *tree.Node) *tree.Node {
-		if schema.InPlace(keyword) {
+		if schema.InPlace(keyword) || keyword == schema.OtherwiseHint {
 			return b.withoutLoops(sub)
 		}
 		return sub

@@ -1,6 +1,9 @@
 package normalize
 
-import "github.com/toolc/toolc/internal/json/tree"
+import (
+	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/json/tree"
+)
 
 // inherited works out a fact about a source schema together with all that it
 // extends through $ref and allOf. The zero T must mean "nothing is said".
@@ -10,6 +13,8 @@ type inherited[T any] struct {
 	own   func(source *tree.Node) T
 	join  func(nearer, further T) T
 	known map[*tree.Node]T
+	// throughNull makes {anyOf: [A, {type: null}]} count as extending A.
+	throughNull bool
 }
 
 func newInherited[T any](n *Normalizer, own func(*tree.Node) T, join func(nearer, further T) T) *inherited[T] {
@@ -47,6 +52,9 @@ func (in *inherited[T]) gather(source *tree.Node, seen map[*tree.Node]bool) (fac
 	}
 	for _, part := range source.Get("allOf").List() {
 		extend(part)
+	}
+	if sole := schema.Sole(source); sole != nil && in.throughNull {
+		extend(sole)
 	}
 	if complete {
 		in.known[source] = fact

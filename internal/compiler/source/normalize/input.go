@@ -9,8 +9,9 @@ import (
 
 // ForInput returns a normal schema without its readOnly properties, at every
 // depth. A definition that has some gets a twin called NAME.input; the others are shared.
+// See [schema.RestoredHint] and [schema.ToleratedHint] for those that a call may send after all.
 func (n *Normalizer) ForInput(s *tree.Node) *tree.Node {
-	w := inputWriter{Normalizer: n}
+	w := inputWriter{Normalizer: n, restores: n.Relaxed}
 	s = w.writable(s, nil)
 	for i := 0; i < len(w.wanted); i++ {
 		name := w.wanted[i]
@@ -30,6 +31,8 @@ type inputWriter struct {
 	wanted []string
 	// inlined counts the definitions that have been written out in the present schema.
 	inlined int
+	// restores is set where a readOnly property that an heir requires is to be restored.
+	restores bool
 }
 
 // dropSet holds the readOnly properties of one value. Each schema that applies
@@ -57,16 +60,24 @@ func (w *inputWriter) writable(s *tree.Node, dropped *dropSet) *tree.Node {
 	if !s.Has("anyOf") && w.hasReadOnlyDiscriminator(s.Get("oneOf").List()) {
 		s = s.Without("oneOf").Add("anyOf", s.Get("oneOf"))
 	}
-	dropped = dropped.with(w.readOnlyNames(s))
+	readOnly := w.readOnlyNames(s)
+	restored := w.restored(s, readOnly, dropped)
+	dropped = dropped.with(readOnly)
+	tolerated := w.tolerated(s, dropped)
+
 	s = w.withWritableRef(s, dropped)
 	s = withoutProperties(s, dropped)
-	return schema.Map(s, func(keyword string, sub *tree.Node) *tree.Node {
+	s = schema.Map(s, func(keyword string, sub *tree.Node) *tree.Node {
 		switch keyword {
-		case "allOf", "anyOf", "oneOf":
+		case "allOf", "anyOf", "oneOf", schema.OtherwiseHint:
 			return w.writable(sub, dropped)
 		}
 		return w.writable(sub, nil)
 	})
+	if restored == nil && tolerated == nil {
+		return s
+	}
+	return s.Copy().Add(schema.RestoredHint, restored).Add(schema.ToleratedHint, tolerated)
 }
 
 func (n *Normalizer) hasReadOnlyDiscriminator(branches []*tree.Node) bool {

@@ -24,7 +24,7 @@ const (
 // that only matter to other tools are left behind.
 func (c *conversion) keyword(m tree.Member) {
 	switch m.Key {
-	case "$ref", "$dynamicRef", "$recursiveRef":
+	case "$ref":
 		c.ref(m)
 	case "type":
 		c.types(m.Value)
@@ -57,15 +57,19 @@ func (c *conversion) keyword(m tree.Member) {
 		c.count(m)
 	case "dependencies", "dependentRequired":
 		c.dependencies(m)
-	case "$defs", "allOf":
-		// A definition is read when a $ref leads to it, and allOf after all the other keywords.
+	case "$defs", "allOf", "$dynamicRef", "$recursiveRef":
+		// A definition is read when a $ref leads to it, and the rest after all the other keywords.
 	default:
 		c.otherKeyword(m)
 	}
 }
 
 func (c *conversion) otherKeyword(m tree.Member) {
-	switch schema.ShapeOf(m.Key) {
+	shape := schema.ShapeOf(m.Key)
+	if schema.IsHint(m.Key) {
+		shape = schema.NoSchema
+	}
+	switch shape {
 	case schema.OneSchema:
 		c.oneSchema(m)
 	case schema.SchemaList:
@@ -115,6 +119,25 @@ func (c *conversion) ref(m tree.Member) {
 	if c.expect(m, tree.String) {
 		as := refUsage{dropsSubtypes: c.use.base, dropsClosure: c.use.base}
 		c.out.Set("$ref", c.reference(m.Value, as))
+	}
+}
+
+// dynamicRefs converts $dynamicRef and $recursiveRef. Beside a $ref, both apply.
+func (c *conversion) dynamicRefs() {
+	for _, m := range c.source.Members {
+		if m.Key != "$dynamicRef" && m.Key != "$recursiveRef" || !c.expect(m, tree.String) {
+			continue
+		}
+		if earlier := c.out.Get("$ref"); earlier != nil {
+			c.addParts(tree.NewObject().Add("$ref", earlier))
+		}
+		target, err := c.resolveDynamic(m.Value)
+		if err != nil {
+			c.out.Set("$ref", c.brokenReference(m.Value, err))
+			continue
+		}
+		as := refUsage{dropsSubtypes: c.use.base, dropsClosure: c.use.base}
+		c.out.Set("$ref", c.referenceTo(target, m.Value, as))
 	}
 }
 

@@ -33,6 +33,9 @@ type Normalizer struct {
 	Defs *schema.Defs
 	// Names lists them in the order they were met.
 	Names []string
+	// Relaxed asks for the hints with which [schema.Relax] takes all that a server
+	// would. It is for a vendor's spec, and must be set before any schema is read.
+	Relaxed bool
 
 	doc     *document.Document
 	dialect Dialect
@@ -43,6 +46,9 @@ type Normalizer struct {
 	forwards map[*tree.Node]*tree.Node
 	// scope is the innermost one around the schema that is being converted.
 	scope *scope
+	// inSharedMap is set while a map of schemas that a $ref led to is being converted.
+	inSharedMap bool
+	generics    generics
 
 	// defs is what Defs loads from. A definition is nil while it is pending.
 	defs    map[string]*tree.Node
@@ -69,6 +75,7 @@ func New(doc *document.Document, dialect Dialect, components *tree.Node) *Normal
 		dialect:       dialect,
 		components:    tree.NewObject(),
 		forwards:      map[*tree.Node]*tree.Node{},
+		generics:      generics{known: map[string]*bindings{}, isGeneric: map[*tree.Node]bool{}},
 		defs:          map[string]*tree.Node{},
 		nameOf:        map[variant]string{},
 		names:         newNamer(),

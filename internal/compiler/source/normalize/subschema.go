@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
@@ -65,12 +66,16 @@ const mostComparedBranches = 64
 // union converts a oneOf or anyOf.
 func (c *conversion) union(m tree.Member) {
 	branches := c.convertAll(m.Value.Items)
-	c.pinBranches(branches, m.Value.Items)
+	otherwise := c.pinBranches(branches, m.Value.Items)
 	// Generators write the same branch twice, and then no value could fit exactly one.
 	if len(branches) <= mostComparedBranches {
 		branches = withoutRepeats(branches)
 	}
 	c.out.Set(m.Key, tree.NewArray(branches...))
+	// If a schema has both keywords, the hint is about its oneOf.
+	if m.Key == "oneOf" || !c.source.Has("oneOf") {
+		c.out.Add(schema.OtherwiseHint, otherwise)
+	}
 }
 
 // withoutRepeats compares a few schemas in pairs, which is quicker than hashing since most differ at once.
@@ -92,6 +97,12 @@ func (c *conversion) schemaMap(m tree.Member) {
 	}
 	if !c.expect(m, tree.Object) {
 		return
+	}
+	if isMapRef(m.Value) && c.dialect != Strict {
+		outer := c.inSharedMap
+		c.inSharedMap = true
+		defer func() { c.inSharedMap = outer }()
+		m.Value = c.sharedMap(m.Key)
 	}
 	if m.Key == "patternProperties" {
 		c.out.Set(m.Key, c.patternProperties(m.Value))

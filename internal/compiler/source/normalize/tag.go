@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,42 +17,65 @@ type tag struct {
 	values []string
 	// enforced is set if the subtype's own schema already requires just these values.
 	enforced bool
+	// guessed is set if nothing but the subtype's name speaks for its value.
+	guessed bool
+	rules   tagRules
 }
 
 // pin returns a branch of a union with the tag required of it.
-func (t tag) pin(branch *tree.Node) *tree.Node {
+func (n *Normalizer) pin(branch *tree.Node, t tag, d discriminator) *tree.Node {
 	if t.values == nil || t.enforced || branch.Has("properties", "required") {
 		return branch
 	}
-	property := tree.NewObject().Add("enum", tree.NewStrings(t.values))
-	return branch.
-		With("properties", tree.NewObject().Add(t.key, property)).
-		Add("required", tree.NewStrings([]string{t.key}))
+	key := tree.NewStrings([]string{t.key})
+	pinned := withProperty(branch, t.key, enumOf(t.values)).Add("required", key)
+	// With a defaultMapping, the spec itself says that a value without a tag is of no other subtype.
+	if n.Relaxed && !t.rules.required && d.fallback.Value == nil {
+		pinned.Add(schema.OptionalHint, key)
+	}
+	return pinned
 }
 
 // tagOf returns a subtype's tag. Specs often name a subtype in a way that its
 // own schema refuses, such as "Cat" beside enum: [cat], and then the schema wins.
 func (h *hierarchy) tagOf(subtype tree.Member, d discriminator) tag {
 	rules := h.tagRulesFor(d.key).of(subtype.Value)
+	t := tag{key: d.key, rules: rules}
 	if rules.refusesStrings {
-		return tag{}
+		return t
 	}
-	stated := d.statedValues(subtype)
-	if rules.allowed == nil {
-		return tag{key: d.key, values: stated}
+	t.values = d.statedValues(subtype)
+	isStated := t.values != nil
+	if !isStated {
+		t.values = []string{subtype.Key}
 	}
-	allowed := rules.allowed.values
-	if len(allowed) == 1 {
-		return tag{key: d.key, values: allowed, enforced: rules.required}
+	switch {
+	case rules.allowed == nil:
+		t.guessed = !isStated
+		return t
+	case len(rules.allowed.values) == 1:
+		t.values = rules.allowed.values
+	default:
+		t.values = rules.allowed.matching(t.values)
 	}
-	fitting := rules.allowed.matching(stated)
-	return tag{key: d.key, values: fitting, enforced: rules.required && len(fitting) == len(allowed)}
+	t.enforced = rules.required && len(t.values) == len(rules.allowed.values)
+	return t
+}
+
+// ownTagOf returns the tag of a branch that no value of the discriminator can name, such as an inline one.
+func (h *hierarchy) ownTagOf(branch *tree.Node, key string) tag {
+	t := tag{key: key, rules: h.tagRulesFor(key).of(branch)}
+	if allowed := t.rules.allowed; allowed != nil && len(allowed.values) == 1 {
+		t.values = allowed.values
+	}
+	return t
 }
 
 // tagRules is what a schema and its ancestors say about a discriminator's property.
 type tagRules struct {
 	required       bool
 	refusesStrings bool
+	nullable       bool
 	// allowed is the shortest enum that any of them gives it, or nil.
 	allowed *tagEnum
 }
@@ -60,6 +84,7 @@ func (r tagRules) join(further tagRules) tagRules {
 	joined := tagRules{
 		required:       r.required || further.required,
 		refusesStrings: r.refusesStrings || further.refusesStrings,
+		nullable:       r.nullable || further.nullable,
 		allowed:        r.allowed,
 	}
 	if further.allowed.isShorterThan(r.allowed) {
@@ -72,8 +97,11 @@ func (r tagRules) join(further tagRules) tagRules {
 func (h *hierarchy) tagRulesFor(key string) *inherited[tagRules] {
 	if h.tags[key] == nil {
 		ofProperty := newInherited(h.n, ownTagRules, tagRules.join)
+		ofProperty.throughNull = true
 		ofObject := func(object *tree.Node) tagRules {
-			rules := ofProperty.of(object.At("properties", key))
+			// A $ref that cannot be followed is reported where the object is converted.
+			properties, _ := h.n.schemasOf(object, "properties")
+			rules := ofProperty.of(properties.Get(key))
 			rules.required = schema.Requires(object, key)
 			return rules
 		}
@@ -83,12 +111,24 @@ func (h *hierarchy) tagRulesFor(key string) *inherited[tagRules] {
 }
 
 func ownTagRules(property *tree.Node) tagRules {
-	rules := tagRules{refusesStrings: !schema.Declared(property.Get("type")).Has(schema.String)}
-	if values := tree.NewArray(schema.Values(property)...).Strings(); values != nil {
-		rules.allowed = &tagEnum{values: values}
+	types := schema.Declared(property.Get("type"))
+	values := schema.Values(property)
+	listsNull := property.Has("type") && types.Has(schema.Null) || slices.ContainsFunc(values, isNull)
+	branches := cmp.Or(property.Get("oneOf"), property.Get("anyOf")).List()
+	isUnionWithNull := len(schema.Branches(property)) < len(branches)
+	// Where the type is string, a member such as 1 is read as the string that was meant.
+	listsNoString := values != nil && !property.Has("type") && !slices.ContainsFunc(values, isString)
+	rules := tagRules{
+		refusesStrings: !types.Has(schema.String) || listsNoString,
+		nullable:       isNullable(property) || listsNull || isUnionWithNull,
+	}
+	if texts := tree.NewArray(values...).Strings(); texts != nil {
+		rules.allowed = &tagEnum{values: texts}
 	}
 	return rules
 }
+
+func isString(value *tree.Node) bool { return value.Is(tree.String) }
 
 // tagEnum is the values that a discriminator's property may have. A parent
 // often lists one for each subtype, so they are indexed.

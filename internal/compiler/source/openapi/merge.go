@@ -22,13 +22,17 @@ func (r *reader) mergeable(b *body, parameters []*parameter, parameterArguments 
 		return nil
 	}
 	flat = flat.With("properties", allProperties(flat))
+	flat = r.withOtherwise(flat, b.schema)
 	properties := schema.Properties(flat)
+	restored := flat.Get(schema.RestoredHint)
 	for i, p := range parameters {
 		if properties.Has(p.Name) || properties.Has(parameterArguments[i]) {
 			return nil
 		}
+		// The parameter says what a readOnly property of its name would, as the id in PUT /sites/{id} does.
+		restored = restored.Without(p.Name, parameterArguments[i])
 	}
-	return flat
+	return schema.WithProperties(flat, restored.Entries())
 }
 
 // allProperties returns the properties that a flat schema lists, and then those that it only requires.
@@ -86,6 +90,9 @@ func (in *input) mergeBody(b *body, flat *tree.Node, names []string) {
 		in.add(names[i], m.Value, mustBeGiven)
 	}
 	in.argumentOf = merged.argumentOf
+	if optional := merged.optionalHint(); optional != nil {
+		in.rules = append(in.rules, tree.Member{Key: schema.OptionalHint, Value: optional})
+	}
 	if dependencies := merged.dependencies(); len(dependencies.Members) > 0 {
 		in.rules = append(in.rules, tree.Member{Key: "dependentRequired", Value: dependencies})
 	}
@@ -137,9 +144,11 @@ func (m mergedBody) dependencies() *tree.Node {
 		return dependencies
 	}
 	stated := schema.IndexOf(m.flat.Get("dependentRequired"))
+	optional := m.optionalHint().Strings()
+	isOptional := func(name string) bool { return slices.Contains(optional, name) }
 	for _, property := range m.properties {
 		argument := m.argumentOf[property.Key]
-		needs := slices.Clone(m.calledForBy(argument))
+		needs := slices.DeleteFunc(slices.Clone(m.calledForBy(argument)), isOptional)
 		for _, other := range stated.Get(property.Key).Strings() {
 			if name := m.argumentOf[other]; name != "" {
 				needs = append(needs, name)

@@ -73,6 +73,7 @@ func Read(doc *document.Document, name string, options Options) (*draft.Catalog,
 	}
 	r := &reader{doc: doc, root: doc.Root, options: options, version: version, parameters: map[*tree.Node]*parameter{}}
 	r.schemas = r.newNormalizer()
+	r.schemas.Relaxed = true
 	r.defs = r.schemas.Defs
 	r.schemes = r.readSchemes()
 	r.catalog = &model.Catalog{
@@ -81,6 +82,7 @@ func Read(doc *document.Document, name string, options Options) (*draft.Catalog,
 		Title:    r.title(),
 		Server:   r.server(r.root),
 		Defs:     r.defs,
+		Relaxed:  true,
 		Families: map[string]string{},
 	}
 	outlined := &draft.Catalog{Model: r.catalog}

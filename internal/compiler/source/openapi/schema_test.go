@@ -22,19 +22,21 @@ func pets(kind, more string) string {
 		Dog: {allOf: [` + ref("Pet") + `, {properties: {bark: {type: boolean}}}]}`
 }
 
+// argumentCase is the schema of an argument. good and bad list JSON values, with spaces between them.
+type argumentCase struct{ name, schema, components, good, bad string }
+
 func TestSchemasAcceptAndRefuse(t *testing.T) {
-	// good and bad list JSON values, with spaces between them.
-	tests := []struct{ name, schema, components, good, bad string }{
+	tests := []argumentCase{
 		{
 			name: "a parent is its subtypes", schema: ref("Pet"), components: pets(`{type: string}`, ""),
-			good: `{"kind":"Cat","lives":9} {"kind":"Dog"} {"kind":"Pet"}`,
-			bad:  `{"kind":"Cat"} {"kind":"Dog","bark":1} {"kind":"Eel"}`,
+			good: `{"kind":"Cat","lives":9} {"kind":"Dog"} {"kind":"Pet"} {"kind":"Eel"}`,
+			bad:  `{"kind":"Cat"} {"kind":"Dog","bark":1} {}`,
 		},
 		{
 			name: "a parent that lists its subtypes", schema: ref("Pet"),
 			components: pets(`{type: string}`, `oneOf: [`+ref("Cat")+`, `+ref("Dog")+`]`),
-			good:       `{"kind":"Cat","lives":9} {"kind":"Dog","lives":9}`,
-			bad:        `{"kind":"Cat"} {"kind":"Pet"}`,
+			good:       `{"kind":"Cat","lives":9} {"kind":"Dog","lives":9} {"kind":"cat","lives":9}`,
+			bad:        `{"kind":"Cat"} {"kind":"cat","bark":1}`,
 		},
 		{
 			name: "a readOnly discriminator", schema: ref("Pet"),
@@ -97,6 +99,11 @@ func TestSchemasAcceptAndRefuse(t *testing.T) {
 			good: `["a",1]`, bad: `[1] ["a",1,2]`,
 		},
 	}
+	checkArguments(t, tests)
+}
+
+func checkArguments(t *testing.T, tests []argumentCase) {
+	t.Helper()
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			spec := testkit.BodySpec("{properties: {v: "+test.schema+"}}", test.components)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -107,11 +108,12 @@ type curator struct {
 }
 
 func newCurator(o *candidate, faults *diag.List) *curator {
+	defs, relaxed := o.Catalog.ForArguments(o.Input)
 	u := &curator{
 		tool:      o.model(),
 		key:       o.base,
 		faults:    faults,
-		input:     &nested.Input{Defs: o.Catalog.Defs, Root: o.Input},
+		input:     &nested.Input{Defs: defs, Root: relaxed},
 		arguments: schema.Properties(o.Input),
 		bySubject: map[subject]*target{},
 		hidden:    map[string]bool{},
@@ -128,6 +130,11 @@ func newCurator(o *candidate, faults *diag.List) *curator {
 
 func (u *curator) run() {
 	u.findTargets()
+	// A change inside an argument must reach every branch that a call can take, so it is made to
+	// the schema as arguments are held to it. Any other tool keeps the one that its Go types follow.
+	if !slices.ContainsFunc(u.targets, (*target).isInsideAnArgument) {
+		u.input.Root = u.tool.Input
+	}
 	u.keepUsualShape()
 	u.reword()
 	u.shorten()

@@ -81,7 +81,8 @@ func (u *curator) fix(t *target, s *tree.Node) {
 }
 
 func (u *curator) faultsOf(value, s *tree.Node) []validate.Fault {
-	faults, err := validate.Once(u.input.Defs, s, value)
+	defs, s := u.tool.Catalog.ForArguments(s)
+	faults, err := validate.Once(defs, s, value)
 	if err != nil {
 		return []validate.Fault{{Message: err.Error()}}
 	}

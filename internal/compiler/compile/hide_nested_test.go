@@ -10,6 +10,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/emit"
 	"github.com/toolc/toolc/internal/compiler/lock"
 	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/runtime/admit"
 )
 
 var cluster = testkit.Spec(`
@@ -150,5 +151,32 @@ func TestTheBindingsFollowNestedChanges(t *testing.T) {
 				t.Errorf("there is no %q in %s", want, text)
 			}
 		}
+	}
+}
+
+func TestAFixedValueReachesEveryBranchThatACallCanTake(t *testing.T) {
+	const union = `{oneOf: [{$ref: "#/components/schemas/File"}, {$ref: "#/components/schemas/Link"}],
+		discriminator: {propertyName: kind}}`
+	source := testkit.BodySpec(`{properties: {source: `+union+`}}`,
+		`File: {required: [path], properties: {kind: {}, path: {}, owner: {}}},
+		Link: {required: [url], properties: {kind: {}, url: {}}}`)
+	catalog := run{source: source, keys: "tools: {send: {fixed: {source.owner: me}}}"}.mustCompile(t).Catalog
+	admitter, err := admit.New(catalog.Tools[0], &admit.Config{MaxBytes: 1000, MaxDepth: 10})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tests := []struct{ name, source, owner string }{
+		{"the tag that was guessed", `{"kind":"File","path":"a"}`, "me"},
+		{"another tag", `{"kind":"file","path":"a"}`, "me"},
+		{"no tag", `{"path":"a"}`, "me"},
+		{"a branch without the property", `{"kind":"Link","url":"a"}`, ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			args, err := admitter.Admit(t.Context(), []byte(`{"source":`+test.source+`}`))
+			if err != nil || args.Object.At("source", "owner").Str() != test.owner {
+				t.Errorf("got %s, %v", args.Object, err)
+			}
+		})
 	}
 }

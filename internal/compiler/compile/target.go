@@ -23,6 +23,8 @@ type target struct {
 
 func (t *target) isNested() bool { return len(t.path) > 1 }
 
+func (t *target) isInsideAnArgument() bool { return t.isNested() && t.action != selectPath }
+
 // subject is what only one rule can decide for a tool.
 type subject struct {
 	// action is hide for all three that take an argument away.

@@ -191,7 +191,8 @@ func (in *Input) TakesUnlisted(path []string) bool {
 	}
 	for i, l := range in.levels(path) {
 		for _, flat := range l.objects {
-			if !lists(flat, path[i]) && (!schema.IsClosed(flat) || schema.IsOpen(flat)) {
+			isTolerated := slices.Contains(flat.Get(schema.ToleratedHint).Strings(), path[i])
+			if !lists(flat, path[i]) && (!schema.IsClosed(flat) || schema.IsOpen(flat) || isTolerated) {
 				return true
 			}
 		}

@@ -96,7 +96,8 @@ func compileHop(tool *model.Tool, step model.Step, matchTimeout time.Duration) (
 	if step.When == nil {
 		return hop{Step: step}, nil
 	}
-	branch, err := validate.Compile(tool.Catalog.Defs, step.When, matchTimeout)
+	defs, when := tool.Catalog.ForArguments(step.When)
+	branch, err := validate.Compile(defs, when, matchTimeout)
 	return hop{Step: step, branch: branch}, err
 }
 

@@ -22,6 +22,9 @@ import (
 // to compile against a runtime too old for it.
 const SupportsGeneratedCodeV1 = true
 
+// SupportsGeneratedCodeV2 is the same for generated code that needs more of the runtime than [Call] and [Load].
+const SupportsGeneratedCodeV2 = true
+
 // Call makes a typed call. Once the tool has given a value, Call succeeds: what
 // does not fit Out stays zero, and toolc.Capture tells of it.
 func Call[Out any](ctx context.Context, set *toolc.Set, name string, in any, options []toolc.CallOption) (Out, error) {

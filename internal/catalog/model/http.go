@@ -22,6 +22,8 @@ type HTTP struct {
 	Security []map[string][]string `json:"security,omitempty"`
 	// AnswerHeaders names the headers that the spec declares for a successful answer, in their canonical form.
 	AnswerHeaders []string `json:"answerHeaders,omitempty"`
+	// Paging is nil if nothing is known of how the answers page.
+	Paging *Paging `json:"paging,omitempty"`
 	// Redirects lists the statuses, of 302 and 303, that the spec gives as answers to a write.
 	Redirects []int `json:"redirects,omitempty"`
 }

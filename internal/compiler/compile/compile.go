@@ -153,5 +153,8 @@ func (c *compiler) bindings(tools []*candidate) *emit.Catalog {
 	for _, o := range tools {
 		bindings.Tools = append(bindings.Tools, &emit.Tool{Tool: o.model(), GoName: o.entry.GoName, Doc: o.Doc})
 	}
+	for _, e := range c.heldEntries() {
+		bindings.HeldMethods = append(bindings.HeldMethods, e.GoName)
+	}
 	return bindings
 }

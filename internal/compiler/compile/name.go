@@ -25,6 +25,9 @@ func (c *compiler) name(tools []*candidate) {
 		taken.ids[e.ID] = true
 		taken.goNames[e.GoName] = true
 	}
+	for _, name := range c.section.Methods() {
+		taken.goNames[name] = true
+	}
 	var unnamed []*candidate
 	for _, o := range tools {
 		o.entry = o.lockedAs(c.askedName(o))

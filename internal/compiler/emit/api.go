@@ -173,7 +173,24 @@ func (r *apiReader) function(d *ast.FuncDecl) {
 	if len(owners) > 0 {
 		s.Owner = strings.TrimPrefix(owners[0], "*")
 	}
+	if r.file == pagesFile {
+		r.tool = r.toolCalledBy(d)
+	}
 	r.add(d.Name.Name, s)
+}
+
+// toolCalledBy returns the tool whose constant a method passes to the runtime.
+func (r *apiReader) toolCalledBy(d *ast.FuncDecl) string {
+	tool := ""
+	ast.Inspect(d, func(node ast.Node) bool {
+		if id, isIdentifier := node.(*ast.Ident); isIdentifier {
+			if s := r.api.Lookup(id.Name); s != nil && s.Kind == Constant {
+				tool = s.Tool
+			}
+		}
+		return tool == ""
+	})
+	return tool
 }
 
 func (r *apiReader) signature(f *ast.FuncType) string {

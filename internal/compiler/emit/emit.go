@@ -19,10 +19,11 @@ const (
 	clientFile = "client.gen.go"
 	toolsFile  = "tools.gen.go"
 	typesFile  = "types.gen.go"
+	pagesFile  = "pages.gen.go"
 )
 
 // FileNames lists every file that the bindings of a catalog can have.
-func FileNames() []string { return []string{clientFile, toolsFile, typesFile} }
+func FileNames() []string { return []string{clientFile, toolsFile, typesFile, pagesFile} }
 
 // Catalog is a catalog with what its Go code needs besides.
 type Catalog struct {
@@ -33,6 +34,8 @@ type Catalog struct {
 	DefNames []string
 	// Frozen is set for a catalog that was read from a manifest.
 	Frozen bool
+	// HeldMethods lists the Go names that the lock keeps for tools, also for those that are gone.
+	HeldMethods []string
 }
 
 // Tool is a tool with the name and the comment of its method.
@@ -64,7 +67,7 @@ func Go(c *Catalog, options Options) (*Package, error) {
 	d := chooseDesign(c, options.GoNames)
 	goNames := assignNames(d, options.GoNames)
 
-	files := []*file{d.clientFile(c.Model, options), d.toolsFile(options), d.typesFile(options)}
+	files := []*file{d.clientFile(c.Model, options), d.toolsFile(options), d.typesFile(options), d.pagesFile(options)}
 	sources := map[string][]byte{}
 	for _, f := range files {
 		source, err := f.source()
@@ -85,6 +88,8 @@ type design struct {
 	methods []*method
 	// decls are in the order of their keys.
 	decls []*decl
+	// heldMethods lists names that no companion may have.
+	heldMethods []string
 }
 
 // method is a tool as Go sees it.
@@ -93,6 +98,9 @@ type method struct {
 	// constant is the identifier of the constant that holds the tool's name.
 	constant string
 	in, out  *goType
+	// companions lists its further methods. all is the one that reads every page, or nil.
+	companions []*companion
+	all        *companion
 }
 
 // chooseDesign returns the design that keeps the names in the lock.
@@ -125,7 +133,7 @@ func (d *design) lockedTypes(locked map[string]string) int {
 // newDesign decides every type. The properties of the definitions in defNames
 // get types that are named after those definitions.
 func newDesign(c *Catalog, defNames []string, locked map[string]string) *design {
-	d := &design{}
+	d := &design{heldMethods: c.HeldMethods}
 	for _, tool := range c.Tools {
 		if tool.Runnable() {
 			d.methods = append(d.methods, &method{tool: tool})
@@ -135,6 +143,9 @@ func newDesign(c *Catalog, defNames []string, locked map[string]string) *design 
 	for _, m := range d.methodsByName() {
 		m.in = t.inputType(m.tool)
 		m.out = t.outputType(m.tool)
+		if m.tool.Paging() != nil {
+			m.all = m.addCompanion("All")
+		}
 	}
 	t.addRestoredFields()
 	d.decls = slices.SortedFunc(maps.Values(t.decls), func(a, b *decl) int { return cmp.Compare(a.key, b.key) })

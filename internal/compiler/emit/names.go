@@ -34,6 +34,7 @@ func assignNames(d *design, locked map[string]string) map[string]string {
 	for _, declared := range decls {
 		n.nameFields(declared)
 	}
+	n.nameCompanions(d)
 	return n.chosen
 }
 

@@ -91,7 +91,7 @@ func (t *typer) inputType(tool *Tool) *goType {
 	in := t.declare(structDecl, inputHome(tool), nil)
 	in.decl.tool = tool
 	flat := t.defs.Flatten(tool.Input)
-	t.fillStruct(in.decl, flat, t.properties(flat))
+	t.fillStruct(in.decl, flat, withoutURLArgument(tool, t.properties(flat)))
 	return in
 }
 

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -9,6 +11,9 @@ import (
 func writeClient(g *jen.Group, c *model.Catalog, methods []*method) {
 	comment(g, "If this line does not compile, upgrade "+runtimePath+" or generate again.")
 	g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV1")
+	if slices.ContainsFunc(methods, hasCompanions) {
+		g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV2")
+	}
 	g.Line()
 
 	comment(g, "CatalogName is what toolc.ContextWithCredential and the command's flags call this catalog.")

@@ -28,10 +28,19 @@ import (
 // arguments stand for {}. Every error is an [*Error].
 func (s *Set) Call(ctx context.Context, name string, arguments []byte, options ...CallOption) (*Result, error) {
 	c := &invocation{member: s.find(name)}
+	// A write that has been made must never look as if it had failed.
+	c.options.Strict = c.settings.StrictReads && c.model().ReadOnly()
 	for _, option := range options {
 		option(&c.options)
 	}
-	return c.call(ctx, arguments)
+	result, err := c.call(ctx, arguments)
+	if err != nil || c.options.Read == nil {
+		return result, err
+	}
+	if err := c.options.Read(result.Value); err != nil {
+		return nil, c.failure(err)
+	}
+	return result, nil
 }
 
 // An invocation is one call on the one path that every call takes:

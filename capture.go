@@ -1,11 +1,16 @@
 package toolc
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
+	"reflect"
 
 	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/codec"
 	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/text/charset"
 )
 
 // A CallOption configures one call.
@@ -18,8 +23,29 @@ type Response struct {
 	// Body has the call's secrets masked if the answer is a failure. If it could
 	// not be read to its end, it is the start, and the call fails.
 	Body []byte
-	// Mismatches lists where the body does not fit a typed call's Output. Those fields stay zero.
+	// Mismatches lists where the body does not fit a typed call's Output: the first
+	// 100 values whose fields stay zero, and the first 100 keys that have no field.
 	Mismatches []Fault
+}
+
+// Decode reads a JSON body into what v points to, as a typed call reads its
+// Output. It is for an answer of another type, which the method's comment names.
+// If a value does not fit, the rest is read, and the error says where.
+func (r *Response) Decode(v any) error { return decodeBody(r.Body, v) }
+
+func decodeBody(body []byte, v any) error {
+	target := reflect.ValueOf(v)
+	if target.Kind() != reflect.Pointer || target.IsNil() {
+		return fmt.Errorf("a body is decoded into what a pointer points to, not into %T", v)
+	}
+	if len(body) == 0 {
+		return errors.New("there is no body to decode")
+	}
+	text, _ := charset.Decode(body)
+	if err := codec.Unmarshal([]byte(text), v); err != nil {
+		return fmt.Errorf("the body does not fit %s: %w", target.Type().Elem(), err)
+	}
+	return nil
 }
 
 // Capture stores the upstream's answer in response, whatever its status. It

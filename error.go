@@ -57,6 +57,7 @@ type Error struct {
 	// RetryAfter is how long to wait before trying again, if that is known.
 	RetryAfter time.Duration
 
+	body  problem.Body
 	cause error
 	// ownWords is set if toolc wrote Detail, which then ends with what Effect means.
 	ownWords bool
@@ -85,6 +86,26 @@ func (e *Error) Unwrap() error {
 		return nil
 	}
 	return e.cause
+}
+
+// Body returns what the API answered, with the call's secrets masked, or nil.
+// Of a body that passes 1 MiB it is the start; [Capture] gets all of it.
+// The body is no part of the error's text or JSON, which only quote its start.
+func (e *Error) Body() []byte {
+	if e.body.Text == "" {
+		return nil
+	}
+	return []byte(e.body.Text)
+}
+
+// Decode reads [Error.Body] as JSON into what v points to. The comment of a generated
+// method names the type that the spec declares for each UpstreamStatus.
+// If a value does not fit, the rest is read, and the error says where.
+func (e *Error) Decode(v any) error {
+	if e.body.IsCut {
+		return errors.New("the error has only the start of the body, which was too long or broke off")
+	}
+	return decodeBody(e.Body(), v)
 }
 
 func (e *Error) code() string { return cmp.Or(e.Code, CodeRunFailed) }
@@ -146,6 +167,7 @@ func newError(err error, effect Effect) *Error {
 			Faults:         validate.Public[Fault](found.Faults),
 			UpstreamStatus: found.UpstreamStatus,
 			RetryAfter:     found.RetryAfter,
+			body:           found.Body,
 			cause:          found.Cause,
 			ownWords:       true,
 		}

@@ -5,7 +5,7 @@ import "github.com/toolc/toolc/internal/runtime/codec"
 // Nullable is a field that can be absent, null or a value, as a PATCH needs.
 // The zero Nullable is absent, and is left out of JSON by the omitzero tag.
 type Nullable[T any] struct {
-	value   *T
+	value   *T `toolc:"content"`
 	present bool
 }
 

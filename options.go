@@ -154,3 +154,10 @@ func WithLenientArguments(ignored ...string) Option {
 func WithResultCheck() Option {
 	return func(s *setSettings) { s.Execute.CheckResults = true }
 }
+
+// WithStrictReads fails a typed call to a read-only tool if the answer does not
+// fit its Output, with the [Response.Mismatches] as the error's faults. A tool
+// with side effects never fails for that, since its change has been made.
+func WithStrictReads() Option {
+	return func(s *setSettings) { s.StrictReads = true }
+}

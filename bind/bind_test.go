@@ -69,7 +69,8 @@ func TestATypedCallNeverFailsOnASuccess(t *testing.T) {
 	}{
 		{name: "nothing"},
 		{name: "no JSON", answer: `not JSON`, mismatches: []string{""}},
-		{name: "a key in another case", answer: `{"ID": 1}`},
+		{name: "a key in another case", answer: `{"ID": 1}`, mismatches: []string{"/ID"}},
+		{name: "an integer in quotes", answer: `{"id": "9007199254740993"}`, want: shop.Order{ID: 9007199254740993}},
 		{
 			name: "fields of other types",
 			answer: `{"id": 7.0, "state": 1, "customer": {"name": "A", "email": []}, "note": 2,

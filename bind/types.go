@@ -29,7 +29,7 @@ func RawAs[T any](r Raw) (T, error) {
 	var v T
 	data, err := r.MarshalJSON()
 	if err == nil {
-		err = codec.Unmarshal(data, &v)
+		err = codec.UnmarshalVariant(data, &v)
 	}
 	return v, err
 }

@@ -175,7 +175,7 @@ func TestUnmarshalReadsWhatFits(t *testing.T) {
 		{name: "wrong at the root", json: `[]`, faults: []string{" must be an object, got an array"}},
 		{
 			name: "wrong scalars",
-			json: `{"name":1,"age":9223372036854775808,"weight":"1","active":"true","photo":"?","any":true}`,
+			json: `{"name":1,"age":9223372036854775808,"weight":"1 kg","active":"true","photo":"?","any":true}`,
 			want: owner{Any: true},
 			faults: []string{
 				"/name must be a string, got a number",

@@ -1,17 +1,25 @@
 package codec
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/text/phrase"
+)
+
+const (
+	// mostMismatches is how many values that do not fit are listed, and how many keys without a place.
+	mostMismatches = 100
+	// longestStep is how much of a key goes into the path of a mismatch.
+	longestStep = 200
 )
 
 // Mismatches lists the parts of a JSON value that do not fit their Go types. The rest was read.
@@ -36,6 +44,17 @@ func Unmarshal(data []byte, v any) error {
 	var d decoder
 	d.value(n, reflect.ValueOf(v).Elem())
 	return d.mismatches.orNil()
+}
+
+// UnmarshalVariant is Unmarshal for one variant of a union. Programs try each
+// in turn to learn which it is, so here a string in itself is never a number.
+func UnmarshalVariant(data []byte, v any) error {
+	target := reflect.ValueOf(v).Elem()
+	isNumeric := target.CanInt() || target.CanUint() || target.CanFloat()
+	if isNumeric && bytes.HasPrefix(bytes.TrimSpace(data), []byte(`"`)) {
+		return Mismatches{{Message: "must be a number, got a string"}}
+	}
+	return Unmarshal(data, v)
 }
 
 // UnmarshalStruct is Unmarshal for a struct's own UnmarshalJSON method, which it
@@ -71,7 +90,22 @@ type decoder struct {
 
 // report records a fault at a pointer that is relative to the current value.
 func (d *decoder) report(pointer, message string) {
-	d.mismatches = append(d.mismatches, validate.Fault{Path: tree.Pointer(d.path...) + pointer, Message: message})
+	listed := len(d.mismatches)
+	switch {
+	case listed < mostMismatches:
+		d.mismatches = append(d.mismatches, validate.Fault{Path: pointerTo(d.path...) + pointer, Message: message})
+	case listed == mostMismatches:
+		d.mismatches = append(d.mismatches, validate.Fault{Message: "has more values that do not fit than are listed"})
+	}
+}
+
+// pointerTo returns a JSON pointer in which no one step is huge.
+func pointerTo(steps ...string) string {
+	clipped := make([]string, len(steps))
+	for i, step := range steps {
+		clipped[i] = phrase.Clip(step, longestStep)
+	}
+	return tree.Pointer(clipped...)
 }
 
 func (d *decoder) mismatch(n *tree.Node, wanted string) (fits bool) {
@@ -91,10 +125,12 @@ func (d *decoder) child(step string, n *tree.Node, v reflect.Value) {
 
 func (d *decoder) value(n *tree.Node, v reflect.Value) (fits bool) {
 	has := methodsOf(v.Type())
-	if has.unmarshalsJSON {
+	switch {
+	case has.unmarshalsJSON && v.Type() == timeType:
+		return d.time(n, v)
+	case has.unmarshalsJSON:
 		return d.foreign(n, v)
-	}
-	if has.unmarshalsText {
+	case has.unmarshalsText:
 		return d.text(n, v)
 	}
 	switch v.Kind() {
@@ -122,13 +158,23 @@ func (d *decoder) foreign(n *tree.Node, v reflect.Value) (fits bool) {
 	// The method of a generated type comes back to this package, and so may have read a part.
 	inner, isPartial := errors.AsType[Mismatches](err)
 	if !isPartial {
-		return d.invalid(n, v)
+		return fitsAsOtherNumber(n, v) || d.invalid(n, v)
 	}
 	for _, fault := range inner {
 		d.report(fault.Path, fault.Message)
 	}
 	faultIsInAChild := inner[0].Path != ""
 	return faultIsInAChild || !v.IsZero()
+}
+
+// fitsAsOtherNumber tries a number in the spelling that it did not come in.
+// An int32 and a big.Int read only 7, and a big.Rat only "7".
+func fitsAsOtherNumber(n *tree.Node, v reflect.Value) bool {
+	other := unquoted(n)
+	if n.Is(tree.Number) && v.Kind() == reflect.Struct {
+		other = tree.NewString(n.Text)
+	}
+	return other != n && unmarshalForeign(other.JSON(), v.Addr().Interface()) == nil
 }
 
 func unmarshalForeign(data []byte, target any) error {
@@ -181,37 +227,6 @@ func pointsToTarget(v reflect.Value) bool {
 	return v.Kind() == reflect.Pointer && !v.IsNil() && v.Elem().Kind() != reflect.Interface
 }
 
-func (d *decoder) scalar(n *tree.Node, v reflect.Value) (fits bool) {
-	switch v.Kind() {
-	case reflect.String:
-		isJSONNumber := n.Is(tree.Number) && v.Type() == numberType
-		if !n.Is(tree.String) && !isJSONNumber {
-			return d.mismatch(n, "a string")
-		}
-		v.SetString(n.Text)
-	case reflect.Bool:
-		if !n.Is(tree.Bool) {
-			return d.mismatch(n, "a boolean")
-		}
-		v.SetBool(n.IsTrue())
-	case reflect.Int, reflect.Int64:
-		i, ok := n.Int64()
-		if !ok || v.OverflowInt(i) {
-			return d.mismatch(n, fmt.Sprintf("an integer that fits in %d bits", v.Type().Bits()))
-		}
-		v.SetInt(i)
-	case reflect.Float64:
-		f, err := strconv.ParseFloat(n.Text, 64)
-		if err != nil || !n.Is(tree.Number) {
-			return d.mismatch(n, "a number that fits in a double")
-		}
-		v.SetFloat(f)
-	default:
-		return d.foreign(n, v)
-	}
-	return true
-}
-
 func (d *decoder) slice(n *tree.Node, v reflect.Value) (fits bool) {
 	if holdsBase64(n, v.Type()) {
 		return d.bytes(n, v)
@@ -258,7 +273,7 @@ func (d *decoder) mapping(n *tree.Node, v reflect.Value) (fits bool) {
 func (d *decoder) entry(m tree.Member, into reflect.Value) {
 	key, ok := readKey(m.Key, into.Type().Key())
 	if !ok {
-		d.report(tree.Pointer(m.Key), "must have a name that is a valid "+into.Type().Key().String())
+		d.report(pointerTo(m.Key), "must have a name that is a valid "+into.Type().Key().String())
 		return
 	}
 	value := reflect.New(into.Type().Elem()).Elem()
@@ -308,12 +323,13 @@ func (d *decoder) object(n *tree.Node, v reflect.Value, l *layout) (fits bool) {
 		index, hasField := l.indexByName[m.Key]
 		switch {
 		case hasField:
-			d.child(m.Key, m.Value, v.Field(index))
+			d.child(m.Key, l.forms[index].fromWire(m.Value), v.Field(index))
 		case l.rest != noField:
 			rest := v.Field(l.rest)
 			if rest.IsNil() {
 				rest.Set(reflect.MakeMap(rest.Type()))
 			}
+			m.Value = l.forms[l.rest].fromWire(m.Value)
 			d.entry(m, rest)
 		}
 	}
@@ -322,10 +338,8 @@ func (d *decoder) object(n *tree.Node, v reflect.Value, l *layout) (fits bool) {
 
 func (d *decoder) union(n *tree.Node, v reflect.Value, l *layout) (fits bool) {
 	v.SetZero()
-	for _, candidate := range l.variants {
-		if candidate.accepts(n) {
-			return d.value(n, v.Field(candidate.index))
-		}
+	if chosen := l.variantFor(n); chosen != nil {
+		return d.value(n, v.Field(chosen.index))
 	}
 	// A variant that the vendor added later is kept, not lost.
 	v.Field(l.unknown).SetBytes(n.JSON())

@@ -125,29 +125,40 @@ func (e *encoder) mapping(v reflect.Value, depth int) {
 		return
 	}
 	e.out = append(e.out, '{')
-	e.entries(v, nil, depth)
+	e.entries(v, nil, "", depth)
 	e.out = append(e.out, '}')
 }
 
 // entries writes a map's members in order of key, less those that a field stands for.
-func (e *encoder) entries(v reflect.Value, fields map[string]int, depth int) {
+func (e *encoder) entries(v reflect.Value, fields map[string]int, as form, depth int) {
 	keys := v.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	for _, key := range keys {
 		if _, shadowed := fields[key.String()]; !shadowed {
-			e.member(key.String(), v.MapIndex(key), depth)
+			e.member(key.String(), v.MapIndex(key), as, depth)
 		}
 	}
 }
 
-func (e *encoder) member(key string, v reflect.Value, depth int) {
+func (e *encoder) member(key string, v reflect.Value, as form, depth int) {
 	isFirst := e.out[len(e.out)-1] == '{'
 	if !isFirst {
 		e.out = append(e.out, ',')
 	}
 	e.out = tree.AppendString(e.out, key)
 	e.out = append(e.out, ':')
+	start := len(e.out)
 	e.value(v, depth+1)
+	if as != "" {
+		e.reform(start, as)
+	}
+}
+
+// reform rewrites the value that was written from start in another form.
+func (e *encoder) reform(start int, as form) {
+	if written, err := tree.ParseBytes(e.out[start:]); err == nil {
+		e.out = as.toWire(written).Append(e.out[:start])
+	}
 }
 
 func (e *encoder) structure(v reflect.Value, depth int) {
@@ -169,11 +180,11 @@ func (e *encoder) object(v reflect.Value, l *layout, depth int) {
 		value := v.Field(f.index)
 		mayBeLeftOut := f.optional || f.inBody && !hasBody || f.usual && hasOther
 		if !mayBeLeftOut || !value.IsZero() {
-			e.member(f.name, value, depth)
+			e.member(f.name, value, l.forms[f.index], depth)
 		}
 	}
 	if l.rest != noField {
-		e.entries(v.Field(l.rest), l.indexByName, depth)
+		e.entries(v.Field(l.rest), l.indexByName, l.forms[l.rest], depth)
 	}
 	e.out = append(e.out, '}')
 }

@@ -3,8 +3,9 @@
 // It differs from encoding/json where a tool needs it to: keys match in their
 // exact case, 30.0 is an integer, numbers in an interface keep their digits, a
 // nil slice is [], and a value of the wrong type leaves its field zero and lets
-// the rest be read. A type's own methods for JSON or text are used just where
-// encoding/json would use them. Beside json tags it reads these toolc tags:
+// the rest be read. It reads a number in quotes, and a time that is nearly RFC 3339.
+// A type's own methods for JSON or text are used just where encoding/json would
+// use them. Beside json tags it reads these toolc tags:
 //
 //	required:NAME, optional:NAME   a property whose name no json tag can hold
 //	body                           one of a group of properties that is left out if all of them are zero
@@ -13,12 +14,18 @@
 //	type:TYPES                     a union's variant for these JSON types
 //	case:KEY=VALUE&KEY=VALUE       a union's variant for objects with these values, URL-encoded
 //	unknown                        a union's raw JSON when no variant applies
+//	content                        the value of a wrapper that converts itself, as Nullable does
+//	status:CODES                   an Output's field for the answers with these statuses
+//	answer                         an Output's field for every other answer
+//
+// A wire tag gives the form in which a field's scalars travel: string, number, date or unix.
 package codec
 
 import (
 	"net/url"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -34,9 +41,16 @@ type layout struct {
 	fields []field
 	// indexByName maps the name of a property to the index of its field.
 	indexByName map[string]int
-	// rest and unknown are the indices of the fields with those tags.
-	rest, unknown int
-	variants      []variant
+	// rest, unknown and content are the indices of the fields with those tags.
+	rest, unknown, content int
+	variants               []variant
+	// answers has the fields with a status tag, and usualAnswer is the index of the one with the answer tag.
+	answers     []answer
+	usualAnswer int
+	// forms holds the wire tag of each field, by its index.
+	forms []form
+	// tagged is set if some field has a toolc or a wire tag. The struct's own methods then come back to this package.
+	tagged bool
 	// body and instead hold the indices of the fields with those tags.
 	body, instead []int
 	// foreign is set for a struct that toolc would not generate, which is left to encoding/json.
@@ -49,6 +63,12 @@ type field struct {
 	optional bool
 	// inBody and usual are set by the tags body and usual.
 	inBody, usual bool
+}
+
+// answer is a field of an Output that holds the answers with some statuses.
+type answer struct {
+	index    int
+	statuses []int
 }
 
 // variant is a field of a union. It is chosen either by a value's type, or by its discriminator.
@@ -74,7 +94,7 @@ func layoutOf(t reflect.Type) *layout {
 	if known, ok := layouts.Load(t); ok {
 		return known.(*layout)
 	}
-	l := &layout{indexByName: map[string]int{}, rest: noField, unknown: noField}
+	l := &layout{indexByName: map[string]int{}, rest: noField, unknown: noField, content: noField, usualAnswer: noField}
 	for i := range t.NumField() {
 		l.readTags(i, t.Field(i))
 	}
@@ -84,9 +104,29 @@ func layoutOf(t reflect.Type) *layout {
 
 func (l *layout) isUnion() bool { return l.variants != nil }
 
+// variantFor returns the variant of a union that a value is, or nil.
+func (l *layout) variantFor(n *tree.Node) *variant {
+	for i := range l.variants {
+		if l.variants[i].accepts(n) {
+			return &l.variants[i]
+		}
+	}
+	return nil
+}
+
 func (l *layout) readTags(index int, f reflect.StructField) {
 	role, detail, _ := strings.Cut(f.Tag.Get("toolc"), ":")
+	l.forms = append(l.forms, form(f.Tag.Get("wire")))
+	l.tagged = l.tagged || role != "" || l.forms[index] != ""
 	switch role {
+	case "content":
+		l.content = index
+	case "answer":
+		l.usualAnswer = index
+		l.readJSONTag(field{index: index}, f)
+	case "status":
+		l.answers = append(l.answers, answerByStatus(index, detail))
+		l.readJSONTag(field{index: index}, f)
 	case "rest":
 		l.rest = index
 	case "unknown":
@@ -111,7 +151,9 @@ func (l *layout) readTags(index int, f reflect.StructField) {
 func (l *layout) readJSONTag(property field, f reflect.StructField) {
 	name, option, _ := strings.Cut(f.Tag.Get("json"), ",")
 	isNamed := f.IsExported() && name != "" && name != "-"
-	optional := option == "omitzero"
+	// A pointer to a type from the config has omitempty, since omitzero would ask that type's IsZero.
+	isFormatted := l.forms[property.index] != "" || f.Type == reflect.PointerTo(timeType)
+	optional := option == "omitzero" || option == "omitempty" && isFormatted
 	hasOtherOption := option != "" && !optional
 	if !isNamed || hasOtherOption {
 		l.foreign = true
@@ -124,6 +166,17 @@ func (l *layout) readJSONTag(property field, f reflect.StructField) {
 func (l *layout) add(f field) {
 	l.fields = append(l.fields, f)
 	l.indexByName[f.name] = f.index
+}
+
+// answerByStatus reads a list such as "202,203".
+func answerByStatus(index int, codes string) answer {
+	a := answer{index: index}
+	for code := range strings.SplitSeq(codes, ",") {
+		if status, err := strconv.Atoi(code); err == nil {
+			a.statuses = append(a.statuses, status)
+		}
+	}
+	return a
 }
 
 // variantByType reads a list such as "string,integer".

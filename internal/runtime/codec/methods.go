@@ -5,9 +5,13 @@ import (
 	"encoding/json"
 	"reflect"
 	"sync"
+	"time"
 )
 
-var numberType = reflect.TypeFor[json.Number]()
+var (
+	numberType = reflect.TypeFor[json.Number]()
+	timeType   = reflect.TypeFor[time.Time]()
+)
 
 // methods says which of its own conversions a type has.
 type methods struct {

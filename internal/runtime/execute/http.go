@@ -91,6 +91,7 @@ func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (
 	}
 	failure.UpstreamStatus = response.Status
 	failure.RetryAfter = response.RetryAfter()
+	failure.Body.Text, failure.Body.IsCut = response.KeptBody()
 	return nil, failure
 }
 

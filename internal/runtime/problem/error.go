@@ -18,7 +18,16 @@ type Error struct {
 	Faults         []validate.Fault
 	UpstreamStatus int
 	RetryAfter     time.Duration
+	Body           Body
 	Cause          error
+}
+
+// Body is what an error keeps of the upstream's answer. It is plain data, so
+// that the errors for two equal answers are equal, and it holds no secret.
+type Body struct {
+	Text string
+	// IsCut is set if Text is only the start.
+	IsCut bool
 }
 
 func (e *Error) Error() string { return e.Code + ": " + e.Detail }

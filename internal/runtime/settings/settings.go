@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"net/http"
 	"time"
 
@@ -32,6 +33,8 @@ type Catalog struct {
 	Upstream upstream.Config
 	// MaxTextBytes is how much of a result a model is shown.
 	MaxTextBytes int
+	// StrictReads makes a typed call that only reads fail if its answer does not fit its Output.
+	StrictReads bool
 }
 
 // Apply returns the default settings with the options applied. O is toolc.Option.
@@ -61,4 +64,8 @@ type Call struct {
 	Observers []func(execute.Event)
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.
 	OnMismatch func([]validate.Fault)
+	// Strict is set before any option runs. It says that the call is to fail if the value does not fit.
+	Strict bool
+	// Read fills a typed call's Output from the final value. Its error fails the call. It may be nil.
+	Read func(value json.RawMessage) error
 }

@@ -20,6 +20,8 @@ const (
 	openingBytes = 16 * longestExplanation
 	// widestCharacter is the size of any character in UTF-32.
 	widestCharacter = 4
+	// keptBytes is how much of a body an error keeps, and so how much may have to be masked.
+	keptBytes = 1 << 20
 )
 
 // Explanation returns what a failed answer says: on one line, of bounded length, and without secrets.
@@ -83,7 +85,24 @@ func (r *Response) SafeBody() []byte {
 	if r.Succeeded() || len(r.secrets.values) == 0 {
 		return r.Body
 	}
-	text := r.secrets.mask(string(r.Body))
+	return []byte(r.maskedBody(r.Body, r.Unread != nil))
+}
+
+// KeptBody returns as much of the body as an error keeps, masked as SafeBody masks a failure.
+func (r *Response) KeptBody() (text string, isCut bool) {
+	isCut = len(r.Body) > keptBytes || r.Unread != nil
+	return r.maskedBody(r.Body[:min(len(r.Body), keptBytes)], isCut), isCut
+}
+
+// Masked returns a text that was taken from the answer, without the request's secrets.
+func (r *Response) Masked(text string) string { return r.secrets.mask(text) }
+
+// maskedBody returns the body, or the start of it, in its own encoding unless that would hide a secret.
+func (r *Response) maskedBody(body []byte, isCut bool) string {
+	if len(r.secrets.values) == 0 {
+		return string(body)
+	}
+	text := r.secrets.mask(string(body))
 	isPlain := utf8.ValidString(text) && !strings.Contains(text, "\x00")
 	if !isPlain {
 		decoded := r.readable([]byte(text))
@@ -91,8 +110,8 @@ func (r *Response) SafeBody() []byte {
 			text = masked
 		}
 	}
-	if r.Unread != nil {
+	if isCut {
 		text = r.secrets.withoutUnfinished(text)
 	}
-	return []byte(text)
+	return text
 }

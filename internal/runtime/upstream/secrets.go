@@ -57,13 +57,33 @@ func partsOf(secret string) []string {
 
 // mask replaces each secret in the text, however URLs, JSON or HTML have escaped it.
 func (s *secrets) mask(text string) string {
-	if len(s.values) == 0 {
+	if !slices.ContainsFunc(s.values, func(secret string) bool { return mayHold(text, secret) }) {
 		return text
 	}
 	if s.spellings == nil {
 		s.spellings = compileSpellings(s.values)
 	}
 	return s.spellings.ReplaceAllLiteralString(text, Mask)
+}
+
+// mayHold rules out most texts far faster than the pattern of
+// the secret's spellings could. Each of those has its letters and digits as they are.
+func mayHold(text, secret string) bool {
+	encoded := base64.StdEncoding.EncodeToString([]byte(secret))
+	return holdsEachRun(text, secret) || holdsEachRun(text, encoded)
+}
+
+func holdsEachRun(text, secret string) bool {
+	for run := range strings.FieldsFuncSeq(secret, mayBeEscaped) {
+		if !strings.Contains(text, run) {
+			return false
+		}
+	}
+	return true
+}
+
+func mayBeEscaped(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 func (s *secrets) occurIn(text string) bool { return s.mask(text) != text }
@@ -95,10 +115,10 @@ const anyEscape = `(?:%(?:25)*[[:xdigit:]]{2}){1,4}?|\\+u[[:xdigit:]]{4}|&#?\w{2
 func anySpelling(secret string) string {
 	var pattern strings.Builder
 	for _, r := range secret {
-		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			pattern.WriteRune(r)
-		} else {
+		if mayBeEscaped(r) {
 			pattern.WriteString(`(?:` + anyEscape + `|\\*` + regexp.QuoteMeta(string(r)) + `)`)
+		} else {
+			pattern.WriteRune(r)
 		}
 	}
 	return pattern.String()

@@ -26,6 +26,8 @@ type HTTP struct {
 	Paging *Paging `json:"paging,omitempty"`
 	// Redirects lists the statuses, of 302 and 303, that the spec gives as answers to a write.
 	Redirects []int `json:"redirects,omitempty"`
+	// Stream is set if the answer can come as events.
+	Stream *Stream `json:"stream,omitempty"`
 }
 
 // RedirectsWhenDone reports whether the API answers with this status once it has carried the request out.

@@ -134,7 +134,7 @@ func (t *Tool) BoundNames() []string { return t.Bound.Get("properties").Keys() }
 
 // Schemas returns every schema that the tool has. Some may be nil.
 func (t *Tool) Schemas() []*tree.Node {
-	return []*tree.Node{t.Input, t.Output, t.Bound, t.BodyRules()}
+	return []*tree.Node{t.Input, t.Output, t.Bound, t.BodyRules(), t.EventSchema()}
 }
 
 // Timeout returns how long a call may take.

@@ -28,18 +28,25 @@ var errEnvelopeTooLarge = fmt.Errorf("a request may have %d bytes besides a tool
 // A call is cancelled if its client leaves.
 func Handler(set *toolc.Set) http.Handler {
 	server := newServer(set)
-	sdk := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless:                    true,
-		JSONResponse:                 true,
-		PropagateRequestCancellation: true,
-		DisableLocalhostProtection:   true,
-		MaxRequestBodyBytes:          largestRequest,
-	})
-	return http.NewCrossOriginProtection().Handler(screener{sdk: sdk})
+	sdk := func(jsonResponse bool) http.Handler {
+		options := &mcp.StreamableHTTPOptions{
+			Stateless:                    true,
+			JSONResponse:                 jsonResponse,
+			PropagateRequestCancellation: true,
+			DisableLocalhostProtection:   true,
+			MaxRequestBodyBytes:          largestRequest,
+		}
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
+	}
+	return http.NewCrossOriginProtection().Handler(screener{sdk: sdk(true), streamingSDK: sdk(false)})
 }
 
 // A screener keeps from the SDK whatever would cost much or go unanswered there.
-type screener struct{ sdk http.Handler }
+type screener struct {
+	sdk http.Handler
+	// streamingSDK answers with server-sent events, since plain JSON has no room for notifications.
+	streamingSDK http.Handler
+}
 
 func (s screener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodPost || r.Body == nil {
@@ -58,6 +65,10 @@ func (s screener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	r = r.WithContext(withDelivery(r.Context(), arguments))
 	r.Body = io.NopCloser(bytes.NewReader(screened))
+	if asksForProgress(screened) {
+		s.streamingSDK.ServeHTTP(w, r)
+		return
+	}
 	s.sdk.ServeHTTP(w, r)
 }
 

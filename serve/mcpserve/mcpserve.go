@@ -31,7 +31,7 @@ const largestRequest = 64 << 20
 func Add(server *mcp.Server, set *toolc.Set) {
 	for _, tool := range set.List() {
 		call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			result, err := set.Call(ctx, tool.Name(), request.Params.Arguments)
+			result, err := set.Call(ctx, tool.Name(), request.Params.Arguments, progressOptions(ctx, request)...)
 			return newRenderer(handle.Model(tool), request).render(result, err), nil
 		}
 		server.AddTool(definitionOf(handle.Model(tool)), call)
@@ -109,7 +109,7 @@ func call(ctx context.Context, set *toolc.Set, request *mcp.CallToolRequest) (mc
 	if arguments == nil {
 		arguments = params.Arguments
 	}
-	result, err := set.Call(ctx, params.Name, arguments)
+	result, err := set.Call(ctx, params.Name, arguments, progressOptions(ctx, request)...)
 	if tool, known := set.Lookup(params.Name); known {
 		return newRenderer(handle.Model(tool), request).render(result, err), nil
 	}

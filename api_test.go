@@ -17,7 +17,15 @@ import (
 var update = flag.Bool("update", false, "rewrite api.txt")
 
 // publicPackages are those whose exports a release keeps for good, by their path in the module.
-var publicPackages = []string{"", "/bind", "/fixtures", "/serve", "/serve/mcpserve", "/testbench"}
+var publicPackages = []string{
+	"",
+	"/bind",
+	"/fixtures",
+	"/serve",
+	"/serve/mcpserve",
+	"/serve/pgstore",
+	"/testbench",
+}
 
 func TestAPIListing(t *testing.T) {
 	listing := listAPI(t)

@@ -32,6 +32,9 @@ type Config struct {
 	// Quotas limits the cost that one caller may spend in a minute, for each
 	// quota class. A class that is not listed is unlimited.
 	Quotas map[string]int
+	// Store, if set, keeps quotas, throttles and idempotency keys where replicas
+	// share them. Without one, each process keeps its own in memory.
+	Store Store
 	// MaxConcurrent is how many runs may be under way at once. The default is 64.
 	MaxConcurrent int
 	// MaxRequestBytes is the size of a request's body. The default leaves room for 4 MiB of arguments.

@@ -23,15 +23,15 @@ type gate struct {
 	// slots holds one element for each call under way.
 	slots  chan struct{}
 	quotas map[string]int
-	ledger *quota.Ledger
+	state  state
 	logger *slog.Logger
 }
 
-func newGate(config Config) *gate {
+func newGate(config Config, state state) *gate {
 	return &gate{
 		slots:  make(chan struct{}, config.MaxConcurrent),
 		quotas: maps.Clone(config.Quotas),
-		ledger: quota.NewLedger(),
+		state:  state,
 		logger: config.Logger,
 	}
 }
@@ -66,8 +66,8 @@ func (g *gate) charge(ctx context.Context, call toolc.Call, next toolc.Next) (*t
 		return next(ctx, call)
 	}
 	charges := g.chargesFor(handle.Model(call.Tool), callerOf(ctx), call.Arguments)
-	if short := g.ledger.Spend(charges); short != nil {
-		return nil, &toolc.Error{Code: problem.QuotaExceeded, Detail: short.Charge.Refusal, RetryAfter: short.Wait}
+	if refused := g.state.spend(ctx, charges); refused != nil {
+		return nil, refused
 	}
 	result, err := next(ctx, call)
 	if failure, failed := errors.AsType[*toolc.Error](err); failed {

@@ -13,24 +13,9 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/registry/replay"
+	"github.com/toolc/toolc/internal/registry/shared"
 	"github.com/toolc/toolc/internal/runtime/problem"
 )
-
-// replays keeps the keys of callers with and without a token apart. Anyone can
-// pass for many anonymous callers, and could otherwise outnumber the known ones.
-type replays struct{ known, anonymous *replay.Store[*answer] }
-
-func newReplays() replays {
-	limits := replay.Limits{Keys: 100_000, AnswerBytes: 64 << 20}
-	return replays{known: replay.NewStore[*answer](limits), anonymous: replay.NewStore[*answer](limits)}
-}
-
-func (r replays) of(who caller) *replay.Store[*answer] {
-	if who.authenticated {
-		return r.known
-	}
-	return r.anonymous
-}
 
 // run is the route that runs a tool.
 func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
@@ -74,14 +59,18 @@ func (s *server) runOnce(
 	ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest,
 ) *toolc.Error {
 	who := callerOf(ctx)
-	keyed := replay.Request{Caller: who.key, Key: digestOf(request.idempotencyKey), Content: request.content}
-	outcome, replayed, err := s.replays.of(who).Once(ctx, keyed, func() (*answer, bool) {
+	keyed := shared.Request{
+		Request:    replay.Request{Caller: who.key, Key: digestOf(request.idempotencyKey), Content: request.content},
+		Anonymous:  !who.authenticated,
+		Repeatable: tool.ReadOnly(),
+	}
+	outcome, replayed, refused := s.state.once(ctx, keyed, func() (*answer, bool) {
 		// A caller with a key will be back for the answer, so its leaving does not stop the run.
 		outcome, failure := s.execute(context.WithoutCancel(ctx), tool, request.input)
 		return outcome, spendsKey(tool, failure)
 	})
-	if err != nil {
-		return refusal(problem.IdempotencyConflict, "%v", err)
+	if refused != nil {
+		return refused
 	}
 	if replayed {
 		w.Header().Set("Idempotent-Replayed", "true")

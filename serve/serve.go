@@ -32,7 +32,7 @@ type server struct {
 	// gated is the set behind the gate. Nothing here calls any other.
 	gated     *toolc.Set
 	requests  *requestReader
-	replays   replays
+	state     state
 	documents *lru.Cache[documentKey, *document]
 }
 
@@ -57,14 +57,15 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		return nil, err
 	}
 
+	state := newState(config)
 	s := &server{
 		Config:    config,
 		directory: directory,
 		public:    public,
 		origins:   origins,
-		gated:     newGate(config).around(set),
+		gated:     newGate(config, state).around(set),
 		requests:  newRequestReader(config),
-		replays:   newReplays(),
+		state:     state,
 		documents: lru.New[documentKey, *document](cachedBytes),
 	}
 	s.routes = s.newRoutes()

@@ -23,12 +23,14 @@ import (
 	"github.com/toolc/toolc/internal/text/phrase"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
+	"github.com/toolc/toolc/serve/pgstore"
 )
 
 type serveFlags struct {
 	runFlags
 	mcp      mcpFlags
 	address  string
+	database string
 	registry serve.Config
 }
 
@@ -44,6 +46,8 @@ func (f *serveFlags) register(command *cobra.Command) {
 		"accept this `HOST` name on a loopback address, as behind a proxy")
 	flags.StringToIntVar(&f.registry.Quotas, "quota", nil,
 		"limit the cost that a caller may spend in a minute: `CLASS=COST`")
+	flags.StringVar(&f.database, "database", "",
+		"share quotas, throttles and idempotency keys with other replicas, in the PostgreSQL database at this `URL`")
 	flags.IntVar(&f.registry.MaxConcurrent, "max-concurrent", contract.DefaultMaxConcurrent,
 		"refuse runs beyond this many at once")
 }
@@ -78,6 +82,14 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) erro
 	makesToken := config.Token == "" && slices.ContainsFunc(tools, needsToken)
 	if makesToken {
 		config.Token = rand.Text()
+	}
+	if flags.database != "" {
+		store, err := pgstore.Open(ctx, flags.database)
+		if err != nil {
+			return fmt.Errorf("--database: %w", err)
+		}
+		defer store.Close()
+		config.Store = store
 	}
 	handler, err := serve.New(set, config)
 	if err != nil {

@@ -18,7 +18,7 @@ const mostCounted = 50_000
 // without a token cannot make the ledger forget what those with one have spent.
 type Pool int
 
-// The pools.
+// The pools. A database stores their numbers.
 const (
 	KnownCallers Pool = iota
 	AnonymousCallers
@@ -35,6 +35,14 @@ type Charge struct {
 	Cost      int
 	// Refusal is what to tell the caller if the allowance falls short.
 	Refusal string
+}
+
+func (c Charge) perSecond() float64 { return float64(c.PerMinute) / time.Minute.Seconds() }
+
+// ShortBy returns the shortfall of a charge whose allowance lacks this much.
+func (c Charge) ShortBy(missing float64) *Shortfall {
+	seconds := min(max(missing/c.perSecond(), 1), time.Minute.Seconds())
+	return &Shortfall{Charge: c, Wait: time.Duration(seconds * float64(time.Second))}
 }
 
 // Shortfall says which charge could not be met, and when it could be.
@@ -69,12 +77,11 @@ func (l *Ledger) Spend(charges []Charge) *Shortfall {
 	now := time.Now()
 	allowances := make([]*rate.Limiter, len(charges))
 	for i, charge := range charges {
-		perSecond := float64(charge.PerMinute) / time.Minute.Seconds()
-		full := rate.NewLimiter(rate.Limit(perSecond), charge.PerMinute)
+		full := rate.NewLimiter(rate.Limit(charge.perSecond()), charge.PerMinute)
 		allowances[i] = l.pools[charge.Pool].Add(charge.Key, full, 1)
-		if short := float64(charge.Cost) - allowances[i].TokensAt(now); short > 0 {
-			seconds := min(max(short/perSecond, 1), time.Minute.Seconds())
-			return &Shortfall{Charge: charge, Wait: time.Duration(seconds * float64(time.Second))}
+		missing := float64(charge.Cost) - allowances[i].TokensAt(now)
+		if missing > 0 {
+			return charge.ShortBy(missing)
 		}
 	}
 	for i, charge := range charges {

@@ -20,6 +20,7 @@ var update = flag.Bool("update", false, "rewrite api.txt")
 var publicPackages = []string{
 	"",
 	"/bind",
+	"/egress",
 	"/fixtures",
 	"/serve",
 	"/serve/mcpserve",

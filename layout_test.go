@@ -47,7 +47,7 @@ func isUnder(path string, folders []string) bool {
 
 // runtimePackages are what a program with generated bindings may link.
 var runtimePackages = []string{
-	".", "./bind", "./generated/...", "./fixtures", "./testbench", "./serve", "./internal/runtime/...",
+	".", "./bind", "./egress", "./generated/...", "./fixtures", "./testbench", "./serve", "./internal/runtime/...",
 }
 
 func TestFoldersAreTheArchitecture(t *testing.T) {

@@ -4,6 +4,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/outbound"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
@@ -75,6 +77,16 @@ type Config struct {
 	CheckResults bool
 	// MatchTimeout limits one match of a pattern. Zero stands for the default.
 	MatchTimeout time.Duration
+	// Egress is what the handlers of tools with egress may reach. Nil stands for the public addresses.
+	Egress *outbound.Network
+}
+
+// handlerContext returns the context for a tool's handler.
+func (c *Config) handlerContext(ctx context.Context, tool *model.Tool) context.Context {
+	if !tool.Listing.Egress {
+		return ctx
+	}
+	return outbound.NewContext(ctx, cmp.Or(c.Egress, outbound.Public))
 }
 
 // For returns the executor of a tool. This is the one place that asks what kind of tool it is.

@@ -19,7 +19,8 @@ type Handler func(ctx context.Context, args *tree.Node) ([]byte, error)
 
 // handler runs a tool by calling its Handler.
 type handler struct {
-	tool *model.Tool
+	tool   *model.Tool
+	config *Config
 	// handle is nil if the program has no handler for the tool.
 	handle Handler
 	// output is nil unless results are to be checked.
@@ -27,7 +28,7 @@ type handler struct {
 }
 
 func newHandler(tool *model.Tool, config *Config) (Executor, error) {
-	e := &handler{tool: tool, handle: config.Handlers[tool.Name]}
+	e := &handler{tool: tool, config: config, handle: config.Handlers[tool.Name]}
 	if !config.CheckResults || tool.Output == nil {
 		return e, nil
 	}
@@ -45,7 +46,7 @@ func (e *handler) Prepare(_ context.Context, args admit.Arguments) (Run, error) 
 		return nil, problem.Errorf(problem.Unavailable, format, e.tool.Name)
 	}
 	return func(ctx context.Context, call Call) (Outcome, error) {
-		ended := e.await(ctx, args.Object)
+		ended := e.await(e.config.handlerContext(ctx, e.tool), args.Object)
 		call.Report(Affected{Level: ended.level})
 		if ended.err != nil {
 			return Outcome{}, ended.err

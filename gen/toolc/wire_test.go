@@ -138,6 +138,9 @@ func expectRequests(t *testing.T, call *tree.Node, want int) string {
 		requests.Add(1)
 		checkRequest(t, r, call.Get("request"))
 		w.Header().Set("Content-Type", response.Get("type").Str())
+		for _, header := range response.Get("headers").Entries() {
+			w.Header().Set(header.Key, header.Value.Text)
+		}
 		w.WriteHeader(status)
 		fmt.Fprint(w, response.Get("body").Str())
 	})

@@ -2,26 +2,21 @@
 
 package agenttools
 
-// ListSortOrder is the order of ListSortInput.
 type ListSortOrder string
 
-// The values of ListSortOrder.
 const (
 	ListSortOrderAsc  ListSortOrder = "asc"
 	ListSortOrderDesc ListSortOrder = "desc"
 )
 
-// Point is the schema Point.
 type Point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
 }
 
-// RegexFlags is the schema RegexFlags.
-// i ignores case, m makes ^ and $ match at each line, s makes . match a line break.
+// RegexFlags: i ignores case, m makes ^ and $ match at each line, s makes . match a line break.
 type RegexFlags string
 
-// The values of RegexFlags.
 const (
 	RegexFlagsEmpty RegexFlags = ""
 	RegexFlagsI     RegexFlags = "i"

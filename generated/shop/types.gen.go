@@ -9,33 +9,28 @@ import (
 	"github.com/toolc/toolc/bind"
 )
 
-// Card is the schema Card.
 type Card struct {
 	Method string `json:"method"`
 	// The card as the payment provider knows it.
 	Token string `json:"token"`
 }
 
-// Category is the schema Category.
 type Category struct {
 	Name     string     `json:"name"`
 	Children []Category `json:"children,omitzero"`
 }
 
-// Customer is the schema Customer.
 type Customer struct {
 	Name  string  `json:"name"`
 	Email *string `json:"email,omitzero"`
 }
 
-// Invoice is the schema Invoice.
 type Invoice struct {
 	Method    string `json:"method"`
 	DueInDays *int64 `json:"dueInDays,omitzero"`
 }
 
-// Order is the schema Order.
-// A customer's purchase.
+// Order: A customer's purchase.
 type Order struct {
 	ID       int64                  `json:"id"`
 	State    OrderState             `json:"state"`
@@ -45,17 +40,14 @@ type Order struct {
 	Note     toolc.Nullable[string] `json:"note,omitzero"`
 }
 
-// OrderLine is an item of the lines of Order.
 type OrderLine struct {
 	SKU      string `json:"sku"`
 	Quantity int64  `json:"quantity"`
 }
 
-// OrderState is the schema OrderState.
-// How far an order has come.
+// OrderState: How far an order has come.
 type OrderState string
 
-// The values of OrderState.
 const (
 	OrderStateOpen      OrderState = "open"
 	OrderStatePaid      OrderState = "paid"
@@ -63,7 +55,8 @@ const (
 	OrderStateCancelled OrderState = "cancelled"
 )
 
-// Payment is the schema Payment. One field is set.
+// Payment is a union. One field is set.
+//
 // How an order is paid for.
 type Payment struct {
 	Card    *Card    `toolc:"case:method=card"`
@@ -92,7 +85,6 @@ func (v *Payment) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// Product is the schema Product.
 type Product struct {
 	SKU  string `json:"sku"`
 	Name string `json:"name"`
@@ -101,7 +93,6 @@ type Product struct {
 	Attributes map[string]string `json:"attributes,omitzero"`
 }
 
-// SearchProductsPrice is the price of SearchProductsInput.
 type SearchProductsPrice struct {
 	Min *int64 `json:"min,omitzero"`
 	Max *int64 `json:"max,omitzero"`

@@ -33,7 +33,10 @@ func (a *app) compileAsConfigured(ctx context.Context, now *config.Catalog, made
 		return after, misfit
 	}
 	a.stdin = io.MultiReader(&consumed, stdin)
-	after, err := a.compileSide(ctx, now, made.section)
+	// The go block fits any source, and the bindings of OLD were made with it.
+	uncurated := *now
+	uncurated.Go = made.spec.Go
+	after, err := a.compileSide(ctx, &uncurated, made.section)
 	if err == nil {
 		fmt.Fprintf(a.stderr, "%v\nwarning: the config does not fit %s, so it is compared without its curation\n",
 			misfit, compile.SourceName(now.Source))

@@ -63,6 +63,8 @@ type starterData struct {
 	Source, Out string
 	// Inputs has its lines for overlays and for reaching the source.
 	Inputs []string
+	// Prefixes lists what to trim from the names of types.
+	Prefixes []string
 	// Package is that of the Go file. Alone is set if the directory has no other.
 	Package string
 	Alone   bool
@@ -83,7 +85,7 @@ func (a *app) initOwnTools() error {
 	if err := checkAbsent(files); err != nil {
 		return err
 	}
-	return a.writeStarter(&config.Catalog{Source: starterCatalog}, files)
+	return a.writeStarter(&config.Catalog{Source: starterCatalog}, nil, files)
 }
 
 func (a *app) initSpec(ctx context.Context, flags *sourceFlags, source string) error {
@@ -99,10 +101,11 @@ func (a *app) initSpec(ctx context.Context, flags *sourceFlags, source string) e
 		return err
 	}
 	// A spec that cannot be read should fail now, before a config names it.
-	if _, err := a.compile(ctx, spec, nil); err != nil {
+	result, err := a.compile(ctx, spec, nil)
+	if err != nil {
 		return err
 	}
-	return a.writeStarter(spec, files)
+	return a.writeStarter(spec, prefixesToTrim(result.Catalog), files)
 }
 
 func checkAbsent(files []starterFile) error {
@@ -115,9 +118,10 @@ func checkAbsent(files []starterFile) error {
 	return nil
 }
 
-func (a *app) writeStarter(spec *config.Catalog, files []starterFile) error {
+func (a *app) writeStarter(spec *config.Catalog, prefixes []string, files []starterFile) error {
 	data := starterData{Source: yamlPath(spec.Source), Out: "generated/" + folderFor(spec.Source)}
 	data.Inputs = inputLines(spec)
+	data.Prefixes = prefixes
 	data.Package, data.Alone = packageHere()
 	var installed bool
 	data.Command, installed = invocation()

@@ -88,24 +88,25 @@ func (r *catalogRecord) catalog() *model.Catalog {
 // toolRecord is a member of the tools section. That member also has the keys
 // input and output, which are too large to pass through encoding/json.
 type toolRecord struct {
-	ID          string          `json:"id"`
-	Title       string          `json:"title"`
-	Description string          `json:"description"`
-	Returns     string          `json:"returns"`
-	SideEffects string          `json:"sideEffects,omitempty"`
-	Hints       model.Hints     `json:"hints,omitzero"`
-	Family      string          `json:"family"`
-	Tags        []string        `json:"tags,omitempty"`
-	Deprecated  bool            `json:"deprecated,omitempty"`
-	Listing     model.Listing   `json:"listing,omitzero"`
-	HTTP        *model.HTTP     `json:"http,omitempty"`
-	Fixed       *tree.Node      `json:"fixed,omitempty"`
-	Bound       *tree.Node      `json:"bound,omitempty"`
-	Nested      []model.Nested  `json:"nested,omitempty"`
-	Brief       model.Brief     `json:"brief,omitzero"`
-	Select      []string        `json:"select,omitempty"`
-	Examples    []model.Example `json:"examples,omitempty"`
-	Answer      model.Answer    `json:"answer,omitempty"`
+	ID          string           `json:"id"`
+	Title       string           `json:"title"`
+	Description string           `json:"description"`
+	Returns     string           `json:"returns"`
+	SideEffects string           `json:"sideEffects,omitempty"`
+	Hints       model.Hints      `json:"hints,omitzero"`
+	Family      string           `json:"family"`
+	Tags        []string         `json:"tags,omitempty"`
+	Deprecated  bool             `json:"deprecated,omitempty"`
+	Listing     model.Listing    `json:"listing,omitzero"`
+	HTTP        *model.HTTP      `json:"http,omitempty"`
+	Fixed       *tree.Node       `json:"fixed,omitempty"`
+	Bound       *tree.Node       `json:"bound,omitempty"`
+	Nested      []model.Nested   `json:"nested,omitempty"`
+	Brief       model.Brief      `json:"brief,omitzero"`
+	Select      []string         `json:"select,omitempty"`
+	Examples    []model.Example  `json:"examples,omitempty"`
+	Answer      model.Answer     `json:"answer,omitempty"`
+	Responses   []model.Response `json:"responses,omitempty"`
 	// Sample is a key of the samples section.
 	Sample string `json:"sample,omitempty"`
 }
@@ -130,6 +131,7 @@ func recordOfTool(t *model.Tool) toolRecord {
 		Select:      t.Select,
 		Examples:    t.Examples,
 		Answer:      t.Answer,
+		Responses:   t.Responses,
 	}
 }
 
@@ -155,5 +157,6 @@ func (r *toolRecord) tool(name string, c *model.Catalog) *model.Tool {
 		Select:      r.Select,
 		Examples:    r.Examples,
 		Answer:      r.Answer,
+		Responses:   r.Responses,
 	}
 }

@@ -70,14 +70,15 @@ func fullTool() *model.Tool {
 			Supplied:   "meta.shop",
 			ExactNames: true,
 		}},
-		Brief:    model.Brief{On: true, Except: []string{"One. Two."}},
-		Answer:   model.AnswerText,
-		Output:   schema.Ref("Z"),
-		Select:   []string{"id"},
-		Examples: []model.Example{{Title: "One", Input: tree.NewObject(), Files: tree.NewArray(), Output: "null"}},
-		Sample:   func() *tree.Node { return tree.MustParse(`{"id": 1}`) },
-		HTTP:     fullPlan(),
-		Listing:  fullListing(),
+		Brief:     model.Brief{On: true, Except: []string{"One. Two."}},
+		Answer:    model.AnswerText,
+		Output:    schema.Ref("Z"),
+		Select:    []string{"id"},
+		Responses: []model.Response{{Statuses: []string{"404", "5XX"}, Schema: tree.MustParse(`{"type":"string"}`)}},
+		Examples:  []model.Example{{Title: "One", Input: tree.NewObject(), Files: tree.NewArray(), Output: "null"}},
+		Sample:    func() *tree.Node { return tree.MustParse(`{"id": 1}`) },
+		HTTP:      fullPlan(),
+		Listing:   fullListing(),
 	}
 }
 

@@ -43,6 +43,8 @@ type Tool struct {
 	Answer Answer
 	// Output is the schema of a JSON answer, or nil if the source gives none.
 	Output *tree.Node
+	// Responses lists the other bodies that the spec declares: those of failures, and of successes that differ.
+	Responses []Response
 	// Select lists the paths of an answer that a model is shown.
 	Select []string
 
@@ -134,7 +136,11 @@ func (t *Tool) BoundNames() []string { return t.Bound.Get("properties").Keys() }
 
 // Schemas returns every schema that the tool has. Some may be nil.
 func (t *Tool) Schemas() []*tree.Node {
-	return []*tree.Node{t.Input, t.Output, t.Bound, t.BodyRules(), t.EventSchema()}
+	schemas := []*tree.Node{t.Input, t.Output, t.Bound, t.BodyRules(), t.EventSchema()}
+	for _, response := range t.Responses {
+		schemas = append(schemas, response.Schema)
+	}
+	return schemas
 }
 
 // Timeout returns how long a call may take.

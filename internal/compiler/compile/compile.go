@@ -117,6 +117,8 @@ type candidate struct {
 	locked []*lock.Entry
 	// entry holds the names that the name stage gives it.
 	entry *lock.Entry
+	// hadMethod is set if the last run generated a method of its Go name.
+	hadMethod bool
 }
 
 func (o *candidate) model() *model.Tool { return o.Tool.Tool }
@@ -149,9 +151,10 @@ func (c *compiler) assemble(tools []*candidate) *model.Catalog {
 }
 
 func (c *compiler) bindings(tools []*candidate) *emit.Catalog {
-	bindings := &emit.Catalog{Model: c.draft.Model, DefNames: c.draft.DefNames, Frozen: c.frozen}
+	bindings := &emit.Catalog{Model: c.draft.Model, DefNames: c.draft.DefNames, Frozen: c.frozen, Style: c.spec.Go}
 	for _, o := range tools {
-		bindings.Tools = append(bindings.Tools, &emit.Tool{Tool: o.model(), GoName: o.entry.GoName, Doc: o.Doc})
+		tool := &emit.Tool{Tool: o.model(), GoName: o.entry.GoName, Doc: o.Doc, Locked: o.hadMethod}
+		bindings.Tools = append(bindings.Tools, tool)
 	}
 	for _, e := range c.heldEntries() {
 		bindings.HeldMethods = append(bindings.HeldMethods, e.GoName)

@@ -44,6 +44,20 @@ func (c *compiler) name(tools []*candidate) {
 		o.Name = o.entry.Name
 		o.ID = o.entry.ID
 	}
+	c.markMethodsOfLastRun(tools)
+}
+
+func (c *compiler) markMethodsOfLastRun(tools []*candidate) {
+	if c.section == nil {
+		return
+	}
+	methods := map[string]bool{}
+	for _, e := range c.section.Tools {
+		methods[e.GoName] = methods[e.GoName] || !e.Gone
+	}
+	for _, o := range tools {
+		o.hadMethod = methods[o.entry.GoName]
+	}
 }
 
 // askedName returns the name that the config asks for, before any shortening.

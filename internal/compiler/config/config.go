@@ -37,6 +37,7 @@ type Catalog struct {
 	// Prefix starts the name of every tool.
 	Prefix string
 	Tools  []Tool
+	Go     Go
 
 	// Exports lists the formats to freeze in the generated directory.
 	Exports        []string

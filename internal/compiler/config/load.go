@@ -54,6 +54,7 @@ func (r reader) catalog(entry *tree.Node) *Catalog {
 		Include:          r.selector(entry.Get("include")),
 		Exclude:          r.selector(entry.Get("exclude")),
 		Prefix:           entry.Get("prefix").Str(),
+		Go:               r.goBlock(entry.Get("go")),
 		Exports:          []string{"catalog"},
 		PublicURL:        strings.TrimRight(entry.Get("publicUrl").Str(), "/"),
 		MaxSchemaBytes:   count(entry, "maxSchemaBytes"),

@@ -36,7 +36,7 @@ func (t *typer) canAfford(s *tree.Node) bool {
 func statedSchemas(c *model.Catalog) map[*tree.Node]bool {
 	var roots []*tree.Node
 	for _, tool := range c.Tools {
-		roots = append(roots, tool.Input, tool.Output)
+		roots = append(roots, tool.Schemas()...)
 	}
 	for _, name := range c.Defs.Closure(roots...) {
 		roots = append(roots, c.Defs.Get(name))

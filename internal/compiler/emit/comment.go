@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,32 +21,64 @@ const (
 	// shortComment is how much any other comment keeps.
 	shortComment = 400
 
-	deprecatedNote = "Deprecated: the source marks it so."
+	deprecatedStart = "Deprecated: "
+	deprecatedNote  = deprecatedStart + "the source marks it so."
 )
 
 // singleQuotes keeps gofmt from turning doubled quotes into curly ones.
 var singleQuotes = strings.NewReplacer("```", "`", "``", "`", "''", `""`)
 
-// paragraphs returns the start of a source's text, in whole paragraphs. Only the first is ever cut.
-func paragraphs(text string, limit int) []string {
-	var kept []string
-	for i, paragraph := range prose.Paragraphs(text) {
-		if i > 0 && len(paragraph) > limit {
-			break
+// deprecation finds a sentence that starts as Go's notice does, in either of the usual spellings.
+var deprecation = regexp.MustCompile(`(?:^|[.!?)] )((?:Deprecated|DEPRECATED): )`)
+
+// splitDeprecation returns the start of a source's text, in whole paragraphs, of which
+// only the first is ever cut. Tools see a notice of deprecation only in a paragraph
+// of its own, so that comes apart: the source's, or a plain one if it only sets the flag.
+func splitDeprecation(source string, limit int, isDeprecated bool) (text, notice []string) {
+	isFull := false
+	for _, paragraph := range prose.Paragraphs(source) {
+		if at := noticeIn(paragraph); at != nil && notice == nil {
+			notice = []string{deprecatedStart + phrase.Clip(paragraph[at[1]:], shortComment)}
+			paragraph = strings.TrimSpace(paragraph[:at[0]])
 		}
-		kept = append(kept, phrase.Clip(paragraph, limit))
-		limit -= len(paragraph)
+		isFull = isFull || len(text) > 0 && len(paragraph) > limit
+		if paragraph != "" && !isFull {
+			text = append(text, phrase.Clip(paragraph, limit))
+			limit -= len(paragraph)
+		}
 	}
-	return kept
+	if notice == nil && isDeprecated {
+		notice = []string{deprecatedNote}
+	}
+	return text, notice
 }
 
-// described returns the paragraphs that a schema has for its field or type.
-func described(s *tree.Node) []string {
-	text := paragraphs(s.Get("description").Str(), shortComment)
-	if s.Get("deprecated").IsTrue() {
-		text = append(text, deprecatedNote)
+// noticeIn returns the start and the end of the word that opens a notice of deprecation, or nil.
+func noticeIn(paragraph string) []int {
+	// The pattern is slow, and few texts have anything for it.
+	if !strings.Contains(paragraph, "ed: ") && !strings.Contains(paragraph, "ED: ") {
+		return nil
 	}
-	return text
+	if match := deprecation.FindStringSubmatchIndex(paragraph); match != nil {
+		return match[2:]
+	}
+	return nil
+}
+
+// sourceText is splitDeprecation with the notice at the end.
+func sourceText(source string, limit int, isDeprecated bool) []string {
+	return slices.Concat(splitDeprecation(source, limit, isDeprecated))
+}
+
+// described returns the paragraphs that a schema has for the field or the type
+// of this name. "The order ID." says nothing about OrderID, and is left out.
+func described(s *tree.Node, name string) []string {
+	text, notice := splitDeprecation(s.Get("description").Str(), shortComment, s.Get("deprecated").IsTrue())
+	const longestEcho = 80
+	if len(text) == 1 && len(text[0]) <= longestEcho && prose.Repeats(text[0], name) {
+		return notice
+	}
+	return append(text, notice...)
 }
 
 // comment adds paragraphs as wrapped lines. Each goes to jennifer by itself

@@ -12,18 +12,23 @@ import (
 	"slices"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/config"
+	"github.com/toolc/toolc/internal/compiler/diag"
 )
 
 // The files of the bindings.
 const (
-	clientFile = "client.gen.go"
-	toolsFile  = "tools.gen.go"
-	typesFile  = "types.gen.go"
-	pagesFile  = "pages.gen.go"
+	clientFile  = "client.gen.go"
+	toolsFile   = "tools.gen.go"
+	typesFile   = "types.gen.go"
+	pagesFile   = "pages.gen.go"
+	gettersFile = "getters.gen.go"
 )
 
 // FileNames lists every file that the bindings of a catalog can have.
-func FileNames() []string { return []string{clientFile, toolsFile, typesFile, pagesFile} }
+func FileNames() []string {
+	return []string{clientFile, toolsFile, typesFile, pagesFile, gettersFile}
+}
 
 // Catalog is a catalog with what its Go code needs besides.
 type Catalog struct {
@@ -36,6 +41,8 @@ type Catalog struct {
 	Frozen bool
 	// HeldMethods lists the Go names that the lock keeps for tools, also for those that are gone.
 	HeldMethods []string
+	// Style is the config's go block.
+	Style config.Go
 }
 
 // Tool is a tool with the name and the comment of its method.
@@ -43,6 +50,8 @@ type Tool struct {
 	*model.Tool
 	GoName string
 	Doc    string
+	// Locked is set if the last run generated the method, so that programs may call it.
+	Locked bool
 }
 
 // Options says what to emit besides the catalog.
@@ -60,14 +69,24 @@ type Package struct {
 	Files map[string][]byte
 	// GoNames is what the lock should keep for the next run.
 	GoNames map[string]string
+	// Diagnostics says where the go block does not fit the catalog. Such a rule is not applied.
+	Diagnostics diag.List
 }
 
 // Go returns the bindings of a catalog whose tools have their Go names.
 func Go(c *Catalog, options Options) (*Package, error) {
 	d := chooseDesign(c, options.GoNames)
-	goNames := assignNames(d, options.GoNames)
+	var faults diag.List
+	goNames := assignNames(d, options.GoNames, &faults)
+	d.warnOfIdleFormats(&faults)
 
-	files := []*file{d.clientFile(c.Model, options), d.toolsFile(options), d.typesFile(options), d.pagesFile(options)}
+	files := []*file{
+		d.clientFile(c.Model, options),
+		d.toolsFile(options),
+		d.typesFile(options),
+		d.pagesFile(options),
+		d.gettersFile(options),
+	}
 	sources := map[string][]byte{}
 	for _, f := range files {
 		source, err := f.source()
@@ -79,7 +98,7 @@ func Go(c *Catalog, options Options) (*Package, error) {
 			sources[f.name] = source
 		}
 	}
-	return &Package{Files: sources, GoNames: goNames}, nil
+	return &Package{Files: sources, GoNames: goNames, Diagnostics: faults}, nil
 }
 
 // design is all that the bindings declare.
@@ -90,6 +109,11 @@ type design struct {
 	decls []*decl
 	// heldMethods lists names that no companion may have.
 	heldMethods []string
+	style       config.Go
+	// formatsMet lists the formats that some scalar has.
+	formatsMet []string
+	// labels holds what the lock is to keep of the variants' labels.
+	labels map[string]string
 }
 
 // method is a tool as Go sees it.
@@ -98,6 +122,10 @@ type method struct {
 	// constant is the identifier of the constant that holds the tool's name.
 	constant string
 	in, out  *goType
+	// wrapped is the struct around out that has a field for each answer, or nil.
+	wrapped *goType
+	// failures lists the bodies of errors, and unheld those of successes that the Output has no place for.
+	failures, unheld []otherBody
 	// companions lists its further methods. all is the one that reads every page, or nil.
 	companions []*companion
 	all        *companion
@@ -133,13 +161,13 @@ func (d *design) lockedTypes(locked map[string]string) int {
 // newDesign decides every type. The properties of the definitions in defNames
 // get types that are named after those definitions.
 func newDesign(c *Catalog, defNames []string, locked map[string]string) *design {
-	d := &design{heldMethods: c.HeldMethods}
+	d := &design{heldMethods: c.HeldMethods, style: c.Style}
 	for _, tool := range c.Tools {
 		if tool.Runnable() {
 			d.methods = append(d.methods, &method{tool: tool})
 		}
 	}
-	t := newTyper(c.Model, defNames, locked)
+	t := newTyper(c, defNames, locked)
 	for _, m := range d.methodsByName() {
 		m.in = t.inputType(m.tool)
 		m.out = t.outputType(m.tool)
@@ -148,6 +176,11 @@ func newDesign(c *Catalog, defNames []string, locked map[string]string) *design 
 		}
 	}
 	t.addRestoredFields()
+	for _, m := range d.methodsByName() {
+		t.addOtherBodies(m)
+	}
+	d.formatsMet = slices.Sorted(maps.Keys(t.formatsMet))
+	d.labels = t.labels
 	d.decls = slices.SortedFunc(maps.Values(t.decls), func(a, b *decl) int { return cmp.Compare(a.key, b.key) })
 	breakCycles(d.decls)
 	markHoldersOfAny(d.decls)

@@ -18,16 +18,16 @@ const (
 )
 
 func (d *design) clientFile(c *model.Catalog, options Options) *file {
-	f := newFile(clientFile, options)
+	f := d.newFile(clientFile, options)
 	f.head.PackageComment("// Package " + options.Package + " holds the typed bindings of the tools in TOOLS.md.")
 	f.head.Anon("embed")
-	f.add(func(g *jen.Group) { writeClient(g, c, d.methods) })
+	f.add(func(g *jen.Group) { d.writeClient(g, c) })
 	return f
 }
 
 // toolsFile holds each tool's name, Input and method.
 func (d *design) toolsFile(options Options) *file {
-	f := newFile(toolsFile, options)
+	f := d.newFile(toolsFile, options)
 	for _, m := range d.methods {
 		f.add(m.write)
 	}
@@ -36,14 +36,18 @@ func (d *design) toolsFile(options Options) *file {
 
 // typesFile holds every type that is not an Input.
 func (d *design) typesFile(options Options) *file {
-	f := newFile(typesFile, options)
-	byName := func(a, b *decl) int { return cmp.Compare(a.name, b.name) }
-	for _, declared := range slices.SortedFunc(slices.Values(d.decls), byName) {
+	f := d.newFile(typesFile, options)
+	for _, declared := range d.declsByName() {
 		if !declared.isInput() {
 			f.add(declared.write)
 		}
 	}
 	return f
+}
+
+func (d *design) declsByName() []*decl {
+	byName := func(a, b *decl) int { return cmp.Compare(a.name, b.name) }
+	return slices.SortedFunc(slices.Values(d.decls), byName)
 }
 
 // file is a Go file that is formatted a declaration at a time, so that a
@@ -57,10 +61,13 @@ type file struct {
 	err error
 }
 
-func newFile(name string, options Options) *file {
+func (d *design) newFile(name string, options Options) *file {
 	head := jen.NewFile(options.Package)
 	head.HeaderComment("// " + options.Header)
 	head.ImportNames(map[string]string{runtimePath: "toolc", bindPath: "bind"})
+	for path, alias := range importAliases(d.style.Formats) {
+		head.ImportAlias(path, alias)
+	}
 	return &file{name: name, head: head}
 }
 
@@ -69,9 +76,16 @@ func (f *file) add(write func(*jen.Group)) {
 	if f.err != nil {
 		return
 	}
+	// gofmt takes a comment on the first line of a fragment for no part of the
+	// doc comment below it, and would drop the break before the second paragraph.
+	code := jen.CustomFunc(jen.Options{Separator: "\n"}, func(g *jen.Group) {
+		g.Line()
+		write(g)
+	})
+	var formatted bytes.Buffer
+	f.err = code.RenderWithFile(&formatted, f.head)
 	f.body.WriteByte('\n')
-	f.err = jen.CustomFunc(jen.Options{Separator: "\n"}, write).RenderWithFile(&f.body, f.head)
-	f.body.Truncate(len(bytes.TrimRight(f.body.Bytes(), "\n")))
+	f.body.Write(bytes.Trim(formatted.Bytes(), "\n"))
 	f.body.WriteByte('\n')
 }
 
@@ -87,12 +101,24 @@ func (f *file) source() ([]byte, error) {
 	return append(groupImports(head.Bytes()), f.body.Bytes()...), nil
 }
 
-// groupImports puts an empty line between the standard library and toolc, as goimports would.
+// groupImports puts the standard library before the other imports, and an empty line between, as goimports would.
 func groupImports(head []byte) []byte {
-	start := bytes.Index(head, []byte("\t\""+runtimePath))
-	followsAnImport := start >= 0 && bytes.HasSuffix(head[:start], []byte("\"\n"))
-	if !followsAnImport {
+	before, list, hasList := bytes.Cut(head, []byte("\nimport (\n"))
+	if !hasList {
 		return head
 	}
-	return slices.Insert(head, start, '\n')
+	var standard, others []byte
+	for line := range bytes.Lines(bytes.TrimSuffix(list, []byte(")\n"))) {
+		_, path, _ := bytes.Cut(line, []byte(`"`))
+		host, _, _ := bytes.Cut(path, []byte("/"))
+		if bytes.Contains(host, []byte(".")) {
+			others = append(others, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if standard != nil && others != nil {
+		standard = append(standard, '\n')
+	}
+	return slices.Concat(before, []byte("\nimport (\n"), standard, others, []byte(")\n"))
 }

@@ -1,7 +1,9 @@
 package emit_test
 
 import (
+	"errors"
 	"flag"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the wanted files in testdata")
 const wantedLock = "names.lock"
 
 // TestGolden runs each folder of testdata. A folder holds source.yaml, perhaps
-// a toolc.lock to start from, and the files that must come of them.
+// a toolc.lock to start from and a toolc.yaml for its go block, and the files that must come of them.
 func TestGolden(t *testing.T) {
 	cases, err := os.ReadDir("testdata")
 	if err != nil {
@@ -58,7 +60,7 @@ func compileCase(t *testing.T, folder string) (bindings *emit.Catalog, lockedNam
 		t.Fatal(err)
 	}
 	section := locked.Section("test")
-	result, err := testkit.Compile(string(text), config.Catalog{}, section)
+	result, err := testkit.Compile(string(text), config.Catalog{Go: goBlockIn(t, folder)}, section)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,6 +68,18 @@ func compileCase(t *testing.T, folder string) (bindings *emit.Catalog, lockedNam
 		t.Fatal(leftOut)
 	}
 	return result.Bindings, section.GoNames
+}
+
+func goBlockIn(t *testing.T, folder string) config.Go {
+	t.Helper()
+	catalogs, err := config.Load(t.Context(), filepath.Join(folder, config.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return config.Go{}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalogs[0].Go
 }
 
 // compareFile holds a file to its content, which is nil if the file must not exist.

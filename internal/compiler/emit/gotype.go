@@ -10,6 +10,8 @@ type goType struct {
 	decl    *decl
 	wrapper wrapper
 	elem    *goType
+	// format is the type that the config puts in a builtin's place, or nil.
+	format *formatted
 }
 
 // builtinType is a type that the bindings use without declaring it, as it is written.
@@ -50,6 +52,22 @@ func (t *goType) isCollection() bool {
 	return t.wrapper == sliceOf || t.wrapper == mapOf || t.builtin == bytesType || t.builtin == rawJSONType
 }
 
+// equals reports whether two types are written the same.
+func (t *goType) equals(other *goType) bool {
+	if t.elem != nil && other.elem != nil {
+		return t.wrapper == other.wrapper && t.elem.equals(other.elem)
+	}
+	return *t == *other
+}
+
+// text returns the type as a comment spells it.
+func (t *goType) text() string {
+	if t.decl != nil {
+		return t.decl.name
+	}
+	return t.code().GoString()
+}
+
 type declKind uint8
 
 const (
@@ -70,6 +88,8 @@ type decl struct {
 	home
 	kind declKind
 	name string
+	// formerName is set if the config changes the name. It is the name without that.
+	formerName string
 	// schema has the description, and may be nil.
 	schema *tree.Node
 
@@ -83,6 +103,7 @@ type decl struct {
 	under     *goType
 	constants []*constant
 	variants  []*variant
+	getters   []*getter
 
 	// holdsAny is set if encoding/json would decode some part of the type into an any.
 	holdsAny bool
@@ -92,14 +113,18 @@ func (d *decl) isInput() bool { return d.tool != nil }
 
 // field is a property of a struct.
 type field struct {
-	name     string
+	name string
+	// wanted is the name that it would like, if that is not its property's.
+	wanted   string
 	property string
 	typ      *goType
 	required bool
-	// role is the toolc tag that says when a required field of an Input is left out all the same, or "".
+	// role is the toolc tag, or "". It says when a required field of an Input
+	// is left out all the same, or which answers a field of an Output is for.
 	role string
-	// schema has the description.
+	// schema has the description. A field that is for no property has a note in its place.
 	schema *tree.Node
+	note   string
 }
 
 // constant is a value of an enum.

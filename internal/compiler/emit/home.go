@@ -20,26 +20,32 @@ const (
 //
 //	key     #order/lines/*
 //	wanted  OrderLine
-//	about   an item of the lines of Order
 //	trail   Order, Line
 type home struct {
 	// key is how the lock knows the type, so the keys of released locks must keep their meaning.
 	key string
 	// wanted is the type's name if no other has it.
 	wanted string
-	// about ends the sentence "NAME is …".
-	about string
 	// trail is what the names of the types inside it start with: an owner, then properties.
 	trail []string
+	// tellingProperty is the property that a variant is named after, or "". Its type's name need not say it twice.
+	tellingProperty string
+
+	// definition is the name of the schema, if the type is that of a whole definition.
+	definition string
+	// about ends the sentence "NAME is …". It is empty where that would only repeat the name.
+	about string
+	// isProperty is set for the type of a property, whose field has its description.
+	isProperty bool
 }
 
-const outputSuffix = "/output"
+func newHome(key, wanted string) home { return home{key: key, wanted: wanted, trail: []string{wanted}} }
 
-func newHome(key, wanted, about string) home {
-	return home{key: key, wanted: wanted, about: about, trail: []string{wanted}}
+func defHome(name string) home {
+	at := newHome("#"+name, naming.Exported(name))
+	at.definition = name
+	return at
 }
-
-func defHome(name string) home { return newHome("#"+name, naming.Exported(name), "the schema "+name) }
 
 // inputHome keeps "Input" out of the names of a tool's argument types.
 func inputHome(t *Tool) home {
@@ -47,41 +53,45 @@ func inputHome(t *Tool) home {
 }
 
 func outputHome(t *Tool) home {
-	return newHome(t.GoName+outputSuffix, t.GoName+"Output", "the result of "+t.GoName)
+	at := newHome(t.GoName+"/output", t.GoName+"Output")
+	at.about = "the result of " + t.GoName
+	return at
 }
 
 // depth is 0 for a definition, 1 for a tool's Input or Output, and one more for each step inside those.
 func (h home) depth() int { return strings.Count(h.key, "/") }
 
-// isNested reports whether the type is declared from a part of another.
-func (h home) isNested() bool { return h.depth() > 0 && !strings.HasSuffix(h.key, outputSuffix) }
-
-// asOwner makes the comments of a named slice's or map's parts refer to it by name.
-func (h home) asOwner() home {
-	h.about = h.wanted
-	return h
-}
-
 func (h home) property(name string) home {
-	return h.inner(name, "the "+name+" of "+h.wanted, h.trailWith(naming.Go(name)))
+	if h.tellingProperty != "" && name == h.tellingProperty {
+		h.trail = h.trail[:len(h.trail)-1]
+	}
+	at := h.inner(name, h.trailWith(naming.Go(name)))
+	at.isProperty = true
+	return at
 }
 
 // value is the home of a map's values.
-func (h home) value() home { return h.inner("*", "a value of "+h.about, h.trailWith("Value")) }
+func (h home) value() home { return h.inner("*", h.trailWith("Value")) }
 
 // item is the home of a list's items.
 func (h home) item() home {
 	trail := slices.Clone(h.trail)
 	last := len(trail) - 1
 	trail[last] = itemName(trail[last])
-	return h.inner("*", "an item of "+strings.TrimPrefix(h.about, "an item of "), trail)
+	return h.inner("*", trail)
 }
 
 // variant is the home of a union's branch. The label of a union's only object adds nothing to the names inside it.
-func (h home) variant(label string, isOnlyObject bool) home {
-	at := h.inner(label, "a variant of "+h.wanted, h.trailWith(label))
-	if isOnlyObject {
+func (h home) variant(b *branch) home {
+	part := b.label.name
+	if b.trait.property != "" {
+		part = "With" + part
+	}
+	at := h.inner(b.label.name, h.trailWith(part))
+	if b.isOnlyObject {
 		at.trail = h.trail
+	} else {
+		at.tellingProperty = b.trait.property
 	}
 	return at
 }
@@ -89,13 +99,13 @@ func (h home) variant(label string, isOnlyObject bool) home {
 func (h home) trailWith(part string) []string { return append(slices.Clone(h.trail), part) }
 
 // inner returns the home one step further in. It may change trail.
-func (h home) inner(step, about string, trail []string) home {
+func (h home) inner(step string, trail []string) home {
 	wanted := strings.Join(trail, "")
 	for len(trail) > shortestTrail && len(wanted) > longName {
 		trail = slices.Delete(trail, 1, 2)
 		wanted = strings.Join(trail, "")
 	}
-	return home{key: h.key + "/" + step, wanted: wanted, about: about, trail: trail}
+	return home{key: h.key + "/" + step, wanted: wanted, trail: trail}
 }
 
 // itemName names one item of a list: "OrderLines" gives "OrderLine", and "Stock" gives "StockItem".

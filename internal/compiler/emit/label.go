@@ -35,6 +35,7 @@ func (t *typer) assignLabels(branches []*branch) {
 		if b.isOnlyObject && b.label.identity == "" {
 			b.label.name = "Object"
 		}
+		b.wantedLabel = b.label.name
 		b.label.name = members.claim(b.label.name)
 	}
 }

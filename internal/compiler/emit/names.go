@@ -2,8 +2,10 @@ package emit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/compiler/naming"
 )
 
@@ -11,7 +13,7 @@ import (
 //
 // The lock has each type's name. A name that follows from another, such as a
 // constant's, is in the lock only if it lost a clash.
-func assignNames(d *design, locked map[string]string) map[string]string {
+func assignNames(d *design, locked map[string]string, faults *diag.List) map[string]string {
 	// Definitions have first claim, as their names are the source's own. Then come the shallower types.
 	byDepth := func(a, b *decl) int { return cmp.Compare(a.depth(), b.depth()) }
 	decls := slices.SortedStableFunc(slices.Values(d.decls), byDepth)
@@ -24,15 +26,23 @@ func assignNames(d *design, locked map[string]string) map[string]string {
 		}
 	}
 
-	n := namer{locked: locked, chosen: map[string]string{}}
+	n := namer{locked: locked, chosen: maps.Clone(d.labels)}
 	topLevel := newScope("Client", "New", "Handler", "CatalogName")
 	// What a program may already use goes before anything new.
 	n.grant(topLevel, typeWishes(known))
 	n.grant(topLevel, slices.Concat(n.toolWishes(d.methodsByName()), memberWishes(known)))
+	held := slices.DeleteFunc(renamedLastTime(locked), func(name string) bool { return !topLevel.take(name) })
 	n.grant(topLevel, typeWishes(newcomers))
 	n.grant(topLevel, memberWishes(newcomers))
+	for _, name := range held {
+		topLevel.release(name)
+	}
+	n.rename(topLevel, decls, d.style, faults)
 	for _, declared := range decls {
 		n.nameFields(declared)
+		if d.style.Getters {
+			n.addGetters(declared)
+		}
 	}
 	n.nameCompanions(d)
 	return n.chosen
@@ -122,7 +132,8 @@ func (n *namer) nameFields(d *decl) {
 	}
 	wishes := make([]wish, len(d.fields))
 	for i, f := range d.fields {
-		wishes[i] = wish{key: d.key + "." + f.property, wanted: naming.Exported(f.property), name: &f.name}
+		wanted := cmp.Or(f.wanted, naming.Exported(f.property))
+		wishes[i] = wish{key: d.key + "." + f.property, wanted: wanted, name: &f.name}
 	}
 	n.grant(members, wishes)
 }

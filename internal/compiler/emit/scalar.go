@@ -16,11 +16,14 @@ func isOneScalar(types schema.TypeSet) bool {
 func (t *typer) scalarType(s, flat *tree.Node, types schema.TypeSet, at home) *goType {
 	under := builtin(t.scalarBuiltin(flat, types))
 	if under.builtin != stringType && under.builtin != int64Type {
-		return under
+		return t.withFormat(under, flat, types)
 	}
 	constants := t.constants(s, types)
+	if len(constants) == 0 {
+		return t.withFormat(under, flat, types)
+	}
 	// An enum of only "" is how some APIs say "send this to unset it", and is not worth a type.
-	if len(constants) == 0 || len(constants) == 1 && constants[0].value == "" {
+	if len(constants) == 1 && constants[0].value == "" {
 		return under
 	}
 	typ := t.declare(enumDecl, at, flat)

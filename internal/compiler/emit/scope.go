@@ -44,3 +44,6 @@ func (s *scope) claim(wanted string) string {
 		}
 	}
 }
+
+// release frees a name.
+func (s *scope) release(name string) { delete(s.taken, name) }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
@@ -32,9 +33,18 @@ type typer struct {
 	locked map[string]string
 	// restorations lists the structs that are still to get their restored fields.
 	restorations []restoration
+
+	style config.Go
+	// formatsMet is set for each format that a scalar has had.
+	formatsMet map[string]bool
+	// labels holds the lock's entries for variants that are named after their
+	// traits. labelledByTraits has the keys of the unions that had any in the last run.
+	labels           map[string]string
+	labelledByTraits map[string]bool
 }
 
-func newTyper(c *model.Catalog, defNames []string, locked map[string]string) *typer {
+func newTyper(catalog *Catalog, defNames []string, locked map[string]string) *typer {
+	c := catalog.Model
 	t := &typer{
 		defs:    c.Defs,
 		doubles: c.Doubles,
@@ -45,6 +55,11 @@ func newTyper(c *model.Catalog, defNames []string, locked map[string]string) *ty
 		byDef:   map[string]*goType{},
 		byParts: map[string]*goType{},
 		stated:  sync.OnceValue(func() map[*tree.Node]bool { return statedSchemas(c) }),
+
+		style:            catalog.Style,
+		formatsMet:       map[string]bool{},
+		labels:           map[string]string{},
+		labelledByTraits: unionsLabelledByTraits(locked),
 	}
 	for _, name := range slices.Sorted(slices.Values(defNames)) {
 		t.settle(c.Defs.Get(name), defHome(name))
@@ -107,7 +122,7 @@ func (t *typer) outputType(tool *Tool) *goType {
 	case tool.Output == nil && tool.IsUpstream():
 		return builtin(rawJSONType)
 	default:
-		return t.presentType(tool.Output, outputHome(tool))
+		return t.presentType(tool.Output, outputHome(tool)).standalone()
 	}
 }
 
@@ -238,7 +253,7 @@ func (t *typer) collectionType(flat *tree.Node, types schema.TypeSet, at site) *
 	}
 	typ := t.declare(namedDecl, at.home, flat)
 	at.remember(typ)
-	typ.decl.under = t.sliceOrMap(flat, types, at.asOwner())
+	typ.decl.under = t.sliceOrMap(flat, types, at.home).standalone()
 	return typ
 }
 

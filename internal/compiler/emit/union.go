@@ -22,6 +22,9 @@ type branch struct {
 	// isOnlyObject is set for an object in a union that has no other.
 	isOnlyObject bool
 	label        label
+	// wantedLabel is the label's name before any number, and trait is set if it is named after that instead.
+	wantedLabel string
+	trait       trait
 }
 
 // unionType returns the type of a schema whose values take several shapes, or
@@ -38,7 +41,8 @@ func (t *typer) unionType(flat *tree.Node, types schema.TypeSet, at site) *goTyp
 	t.assignLabels(branches)
 
 	place, description := at.home, flat
-	if shared, ok := sharedHome(branches); ok && !at.isDef {
+	shared, isShared := sharedHome(branches)
+	if isShared && !at.isDef {
 		if declared := t.decls[shared.key]; declared != nil {
 			return &goType{decl: declared}
 		}
@@ -50,9 +54,13 @@ func (t *typer) unionType(flat *tree.Node, types schema.TypeSet, at site) *goTyp
 	}
 	typ := t.declare(kind, place, description)
 	at.remember(typ)
+	if !isShared {
+		t.labelByTraits(typ.decl, branches)
+	}
 	for _, b := range branches {
-		variantHome := typ.decl.variant(b.label.name, b.isOnlyObject)
-		v := &variant{label: b.label.name, typ: t.typeOf(b.schema, variantHome), chooser: b.chooser}
+		// A variant takes no type from the config, since one union may stand for strings of several formats.
+		variantType := t.typeOf(b.schema, typ.decl.variant(b)).plain()
+		v := &variant{label: b.label.name, typ: variantType, chooser: b.chooser}
 		typ.decl.variants = append(typ.decl.variants, v)
 	}
 	return typ
@@ -149,5 +157,5 @@ func sharedHome(branches []*branch) (shared home, ok bool) {
 	}
 	// The key reads "|String|Integer", or with tags "|#Cat|#Dog|cat|dog".
 	key := strings.TrimRight("|"+strings.Join(slices.Concat(identities, tags), "|"), "|")
-	return newHome(key, strings.Join(names, "Or"), ""), true
+	return newHome(key, sharedName(names)), true
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 )
 
-func writeClient(g *jen.Group, c *model.Catalog, methods []*method) {
+func (d *design) writeClient(g *jen.Group, c *model.Catalog) {
+	methods := d.methods
 	comment(g, "If this line does not compile, upgrade "+runtimePath+" or generate again.")
 	g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV1")
-	if slices.ContainsFunc(methods, hasCompanions) {
+	if slices.ContainsFunc(methods, hasCompanions) || slices.ContainsFunc(d.decls, (*decl).hasNewerTags) {
 		g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV2")
 	}
 	g.Line()
@@ -86,9 +87,8 @@ func writeHandler(g *jen.Group, methods []*method) {
 	g.Type().Id("Handler").InterfaceFunc(func(g *jen.Group) {
 		for _, m := range methods {
 			t := m.tool
-			text := []string{t.GoName + " runs " + t.Name + "."}
-			text = append(text, paragraphs(t.Doc, shortComment)...)
-			comment(g, text...)
+			first := []string{t.GoName + " runs " + t.Name + "."}
+			comment(g, slices.Concat(first, sourceText(t.Doc, shortComment, t.Deprecated))...)
 			g.Id(t.GoName).Params(m.params()...).Add(m.results())
 		}
 	})
@@ -100,7 +100,7 @@ func (m *method) params() []jen.Code {
 	return []jen.Code{jen.Id("ctx").Qual("context", "Context"), jen.Id("in").Add(m.in.code())}
 }
 
-func (m *method) results() jen.Code { return jen.Params(m.out.code(), jen.Error()) }
+func (m *method) results() jen.Code { return jen.Params(m.result().code(), jen.Error()) }
 
 // write declares the tool's name, its Input and its method.
 func (m *method) write(g *jen.Group) {
@@ -112,7 +112,7 @@ func (m *method) write(g *jen.Group) {
 	m.in.decl.write(g)
 
 	params := append(m.params(), optionsParam("CallOption"))
-	call := jen.Qual(bindPath, "Call").Types(m.out.code()).
+	call := jen.Qual(bindPath, "Call").Types(m.result().code()).
 		Call(jen.Id("ctx"), jen.Id("c").Dot("tools"), jen.Id(m.constant), jen.Id("in"), jen.Id("options"))
 	comment(g, m.doc()...)
 	g.Func().Params(clientReceiver()).Id(t.GoName).Params(params...).Add(m.results()).Block(jen.Return(call))
@@ -127,10 +127,6 @@ func (m *method) doc() []string {
 		method, path := t.Route()
 		called = method + " " + path
 	}
-	text := []string{t.GoName + " calls " + called + "."}
-	text = append(text, paragraphs(t.Doc, longComment)...)
-	if t.Deprecated {
-		text = append(text, deprecatedNote)
-	}
-	return text
+	text, notice := splitDeprecation(t.Doc, longComment, t.Deprecated)
+	return slices.Concat([]string{t.GoName + " calls " + called + "."}, text, m.bodyNotes(), notice)
 }

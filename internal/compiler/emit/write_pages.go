@@ -11,7 +11,7 @@ import (
 
 // pagesFile holds the method that reads every page, for each tool that has a plan for that.
 func (d *design) pagesFile(options Options) *file {
-	f := newFile(pagesFile, options)
+	f := d.newFile(pagesFile, options)
 	for _, m := range d.methods {
 		if m.all != nil {
 			f.add(m.writeAll)

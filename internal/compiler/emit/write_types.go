@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,6 +23,10 @@ func (t *goType) code() *jen.Statement {
 	switch {
 	case t.decl != nil:
 		return jen.Id(t.decl.name)
+	case t.format != nil && t.format.Path != "":
+		return jen.Qual(t.format.Path, t.format.Name)
+	case t.format != nil:
+		return jen.Id(t.format.Name)
 	case t.builtin == rawJSONType:
 		return jen.Qual("encoding/json", "RawMessage")
 	case t.builtin == fileType:
@@ -55,21 +61,29 @@ func (d *decl) write(g *jen.Group) {
 	g.Line()
 }
 
-// writeComment writes the type's comment. usage is a sentence on how to use a type of this kind, or "".
+// writeComment writes the type's comment, unless there is nothing to say but
+// its name. usage is a sentence on how to use a type of this kind, or "".
 func (d *decl) writeComment(g *jen.Group, usage string) {
-	var first string
+	var own string
 	switch {
 	case d.isInput():
-		first = d.name + " holds the arguments of " + d.tool.GoName + "."
-	case d.about == "":
-		first = d.name + " is a union. " + usage
-	default:
-		first = d.name + " is " + d.about + ". " + usage
+		own = d.name + " holds the arguments of " + d.tool.GoName + "."
+	case d.about != "":
+		own = d.name + " is " + d.about + ". " + usage
+	case d.definition != "" && d.formerName != "":
+		own = d.name + " is the schema " + d.definition + ". " + usage
+	case usage != "":
+		own = d.name + " is a union. " + usage
 	}
-	text := []string{first}
-	// A type that is declared from one property would only repeat that field's comment.
-	if !d.isNested() {
-		text = append(text, described(d.schema)...)
+	var text []string
+	if !d.isProperty {
+		text = described(d.schema, d.name)
+	}
+	switch {
+	case own != "":
+		text = slices.Insert(text, 0, own)
+	case len(text) > 0 && !strings.HasPrefix(text[0], d.name+" ") && !strings.HasPrefix(text[0], deprecatedStart):
+		text[0] = d.name + ": " + text[0]
 	}
 	comment(g, text...)
 }
@@ -83,12 +97,12 @@ func (d *decl) writeStruct(g *jen.Group) {
 	d.writeComment(g, "")
 	g.Type().Id(d.name).StructFunc(func(g *jen.Group) {
 		for _, f := range d.fields {
-			comment(g, described(f.schema)...)
+			comment(g, f.doc()...)
 			g.Id(f.name).Add(f.typ.code()).Tag(f.tags())
 		}
 		if d.rest != nil {
 			comment(g, restField+" holds the properties that have no field above.")
-			g.Id(restField).Add(d.rest.code()).Tag(map[string]string{"json": "-", "toolc": "rest"})
+			g.Id(restField).Add(d.rest.code()).Tag(fieldTags("-", "rest", d.rest))
 		}
 	})
 	switch {
@@ -104,31 +118,44 @@ func (d *decl) writeStruct(g *jen.Group) {
 // needsCodec reports whether a struct has a field that encoding/json cannot be told about.
 func (d *decl) needsCodec() bool {
 	for _, f := range d.fields {
-		if !fitsJSONTag(f.property) || f.role != "" {
+		hasRoleInJSON := f.role != "" && !f.holdsAnswer()
+		if !fitsJSONTag(f.property) || hasRoleInJSON || f.typ.wire() != "" {
 			return true
 		}
 	}
 	return d.rest != nil
 }
 
+// hasNewerTags reports whether a struct has tags that a runtime with only SupportsGeneratedCodeV1 would ignore.
+func (d *decl) hasNewerTags() bool {
+	hasNewerTag := func(f *field) bool { return f.holdsAnswer() || f.typ.wire() != "" }
+	return slices.ContainsFunc(d.fields, hasNewerTag) || d.rest != nil && d.rest.wire() != ""
+}
+
+func (f *field) doc() []string {
+	if f.note != "" {
+		return []string{f.name + " " + f.note}
+	}
+	return described(f.schema, f.name)
+}
+
 func (f *field) tags() map[string]string {
 	fits := fitsJSONTag(f.property)
 	switch {
 	case fits && f.required:
-		return f.withRole(map[string]string{"json": f.property})
+		return fieldTags(f.property, f.role, f.typ)
 	case fits:
-		return f.withRole(map[string]string{"json": f.property + ",omitzero"})
+		return fieldTags(f.property+",omitzero", f.role, f.typ)
 	case f.required:
-		return map[string]string{"json": "-", "toolc": "required:" + f.property}
+		return fieldTags("-", "required:"+f.property, f.typ)
 	default:
-		return map[string]string{"json": "-", "toolc": "optional:" + f.property}
+		return fieldTags("-", "optional:"+f.property, f.typ)
 	}
 }
 
-func (f *field) withRole(tags map[string]string) map[string]string {
-	if f.role != "" {
-		tags["toolc"] = f.role
-	}
+func fieldTags(json, role string, typ *goType) map[string]string {
+	tags := map[string]string{"json": json, "toolc": role, "wire": typ.wire()}
+	maps.DeleteFunc(tags, func(_, value string) bool { return value == "" })
 	return tags
 }
 
@@ -160,7 +187,6 @@ func (d *decl) writeUnmarshal(g *jen.Group) {
 func (d *decl) writeEnum(g *jen.Group) {
 	d.writeNamed(g)
 	g.Line()
-	comment(g, "The values of "+d.name+".")
 	g.Const().DefsFunc(func(g *jen.Group) {
 		for _, c := range d.constants {
 			literal := jen.Id(c.value) // These are the digits of an integer.

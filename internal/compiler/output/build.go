@@ -60,6 +60,10 @@ func Build(result *compile.Result, spec *config.Catalog, section *lock.Section) 
 	if err != nil {
 		return nil, err
 	}
+	if err := code.Diagnostics.Err(); err != nil {
+		return nil, err
+	}
+	result.Diagnostics = append(result.Diagnostics, code.Diagnostics...)
 	maps.Copy(d.Files, code.Files)
 	d.Files[markdownFile], err = markdown(result.Catalog, header)
 	if err != nil {

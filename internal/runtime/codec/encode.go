@@ -34,6 +34,8 @@ type encoder struct {
 	out []byte
 	// err is the first failure, after which no more values are written.
 	err error
+	// inForm is set under a field with a wire tag.
+	inForm bool
 }
 
 func (e *encoder) fail(err error) {
@@ -51,6 +53,11 @@ func (e *encoder) value(v reflect.Value, depth int) {
 		e.out = append(e.out, "null"...)
 	case v.Type() == numberType || marshalsItself(v):
 		e.foreign(v)
+	case e.inForm && methodsOf(v.Type()).pointerMarshals:
+		// The config may name a type such as big.Int, which only writes itself if it has an address.
+		addressed := reflect.New(v.Type()).Elem()
+		addressed.Set(v)
+		e.foreign(addressed)
 	default:
 		e.byKind(v, depth)
 	}
@@ -147,15 +154,19 @@ func (e *encoder) member(key string, v reflect.Value, as form, depth int) {
 	}
 	e.out = tree.AppendString(e.out, key)
 	e.out = append(e.out, ':')
-	start := len(e.out)
-	e.value(v, depth+1)
-	if as != "" {
-		e.reform(start, as)
+	if as == "" {
+		e.value(v, depth+1)
+	} else {
+		e.valueInForm(v, as, depth+1)
 	}
 }
 
-// reform rewrites the value that was written from start in another form.
-func (e *encoder) reform(start int, as form) {
+// valueInForm writes a value as its type would, and then rewrites its scalars.
+func (e *encoder) valueInForm(v reflect.Value, as form, depth int) {
+	start := len(e.out)
+	e.inForm = true
+	e.value(v, depth)
+	e.inForm = false
 	if written, err := tree.ParseBytes(e.out[start:]); err == nil {
 		e.out = as.toWire(written).Append(e.out[:start])
 	}

@@ -42,12 +42,22 @@ func (f form) toWire(n *tree.Node) *tree.Node {
 
 // fromWire converts the scalars that a field's Go type could not read as they are.
 func (f form) fromWire(n *tree.Node) *tree.Node {
-	if f != formUnix {
+	switch {
+	case f != formUnix && f != formNumber:
 		return n
-	}
-	if n.Is(tree.Array) || n.Is(tree.Object) {
+	case n.Is(tree.Array) || n.Is(tree.Object):
 		return n.Map(func(_ string, child *tree.Node) *tree.Node { return f.fromWire(child) })
+	case f == formUnix:
+		return fromUnix(n)
+	case n.Is(tree.Number):
+		// The type may read only text. One that reads only numbers is then tried with that.
+		return tree.NewString(n.Text)
 	}
+	return n
+}
+
+// fromUnix returns a count of seconds as RFC 3339, and any other value as it is.
+func fromUnix(n *tree.Node) *tree.Node {
 	seconds, ok := floatOf(unquoted(n))
 	if !ok || math.Abs(seconds) > lastUnixSecond {
 		return n

@@ -151,9 +151,7 @@ func (l *layout) readTags(index int, f reflect.StructField) {
 func (l *layout) readJSONTag(property field, f reflect.StructField) {
 	name, option, _ := strings.Cut(f.Tag.Get("json"), ",")
 	isNamed := f.IsExported() && name != "" && name != "-"
-	// A pointer to a type from the config has omitempty, since omitzero would ask that type's IsZero.
-	isFormatted := l.forms[property.index] != "" || f.Type == reflect.PointerTo(timeType)
-	optional := option == "omitzero" || option == "omitempty" && isFormatted
+	optional := option == "omitzero"
 	hasOtherOption := option != "" && !optional
 	if !isNamed || hasOtherOption {
 		l.foreign = true

@@ -45,6 +45,8 @@ type reader struct {
 	secured bool
 	// parameters holds those that have been read, by their source, since most are shared.
 	parameters map[*tree.Node]*parameter
+	// answered lists the operations whose other responses are still to be read.
+	answered []answered
 }
 
 // version is as much of a spec's version as changes how it is read.
@@ -94,6 +96,7 @@ func Read(doc *document.Document, name string, options Options) (*draft.Catalog,
 		outlined.Tools = append(outlined.Tools, tools...)
 	}
 	outlined.Finish = func() {
+		r.readOtherResponses()
 		outlined.DefNames = r.schemas.Names
 		r.catalog.Schemes = r.usedSchemes()
 	}

@@ -40,6 +40,7 @@ type success struct {
 func (r *reader) response(op *operation) {
 	t := op.tool
 	answer := r.success(op)
+	r.answered = append(r.answered, answered{op: op, status: answer.status})
 	if httpsyntax.Essence(answer.media) != "" && isSendable(answer.media) {
 		t.HTTP.Accept = answer.media
 	}

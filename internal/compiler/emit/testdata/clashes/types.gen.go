@@ -4,7 +4,6 @@ package test
 
 import "github.com/toolc/toolc/bind"
 
-// Client2 is the schema Client.
 type Client2 struct {
 	UserID                *string    `json:"user_id,omitzero"`
 	UserID2               *string    `json:"userId,omitzero"`
@@ -31,22 +30,18 @@ func (v *Client2) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// GetInput2 is the schema GetInput.
 type GetInput2 struct {
 	X *string `json:"x,omitzero"`
 }
 
-// State is the schema State.
 type State string
 
-// The values of State.
 const (
 	StateOpen2 State = "open"
 	StateOpen3 State = "Open"
 	StateOpen4 State = "OPEN"
 )
 
-// StateOpen is the schema StateOpen.
 type StateOpen struct {
 	X *string `json:"x,omitzero"`
 }

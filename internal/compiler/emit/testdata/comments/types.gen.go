@@ -5,11 +5,12 @@ package test
 import "github.com/toolc/toolc/bind"
 
 // GetOutput is the result of Get.
-// Deprecated: not by its flag.
 //
 // - a list
 //
 // - of items
+//
+// Deprecated: not by its flag.
 type GetOutput struct {
 	AB *GetOutputAB "json:\"-\" toolc:\"optional:a\\\"`b\\n*/\""
 }
@@ -24,10 +25,8 @@ func (v *GetOutput) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// GetOutputAB is the a"`b */ of GetOutput.
 type GetOutputAB string
 
-// The values of GetOutputAB.
 const (
 	GetOutputABPanic1    GetOutputAB = "\"; panic(1); \""
 	GetOutputABLineBreak GetOutputAB = "line\nbreak"

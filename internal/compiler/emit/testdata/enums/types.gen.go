@@ -2,7 +2,6 @@
 
 package test
 
-// All is the schema All.
 type All struct {
 	State     *AllState  `json:"state,omitzero"`
 	Level     *AllLevel  `json:"level,omitzero"`
@@ -16,19 +15,15 @@ type All struct {
 	Flag      *bool      `json:"flag,omitzero"`
 }
 
-// AllJoined is the joined of All.
 type AllJoined string
 
-// The values of AllJoined.
 const (
 	AllJoinedA AllJoined = "a"
 	AllJoinedB AllJoined = "b"
 )
 
-// AllLevel is the level of All.
 type AllLevel int64
 
-// The values of AllLevel.
 const (
 	AllLevelMinus1     AllLevel = -1
 	AllLevel0          AllLevel = 0
@@ -36,18 +31,14 @@ const (
 	AllLevel4294967296 AllLevel = 4294967296
 )
 
-// AllOne is the one of All.
 type AllOne string
 
-// The values of AllOne.
 const (
 	AllOneOnly AllOne = "only"
 )
 
-// AllState is the state of All.
 type AllState string
 
-// The values of AllState.
 const (
 	AllStateOpen       AllState = "open"
 	AllStateInProgress AllState = "in-progress"
@@ -57,11 +48,9 @@ const (
 	AllStateStar       AllState = "*"
 )
 
-// Colour is the schema Colour.
-// A colour of the rainbow.
+// Colour: A colour of the rainbow.
 type Colour string
 
-// The values of Colour.
 const (
 	ColourRed   Colour = "red"
 	ColourGreen Colour = "green"

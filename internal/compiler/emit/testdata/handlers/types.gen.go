@@ -2,7 +2,6 @@
 
 package test
 
-// Point is the schema Point.
 type Point struct {
 	X float64 `json:"x"`
 }

@@ -2,7 +2,6 @@
 
 package test
 
-// Everything is the schema All.
 type Everything struct {
 	UserID2  *string     `json:"userId,omitzero"`
 	UserID   *string     `json:"user_id,omitzero"`
@@ -12,25 +11,20 @@ type Everything struct {
 	Open     *StateOpen2 `json:"open,omitzero"`
 }
 
-// OrderItem is the schema order_item.
 type OrderItem struct {
 	Old *string `json:"old,omitzero"`
 }
 
-// OrderItem2 is the schema Order-Item.
 type OrderItem2 struct {
 	New *string `json:"new,omitzero"`
 }
 
-// State is the schema State.
 type State string
 
-// The values of State.
 const (
 	StateOpen State = "open"
 )
 
-// StateOpen2 is the schema StateOpen.
 type StateOpen2 struct {
 	New *string `json:"new,omitzero"`
 }

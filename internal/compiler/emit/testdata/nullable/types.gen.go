@@ -2,15 +2,12 @@
 
 package test
 
-// PatchState is the state of PatchInput.
 type PatchState string
 
-// The values of PatchState.
 const (
 	PatchStateOpen PatchState = "open"
 )
 
-// User is the schema User.
 type User struct {
 	Name *string `json:"name,omitzero"`
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/toolc/toolc/bind"
 )
 
-// All is the schema All.
 type All struct {
 	Node   *Node   `json:"node,omitzero"`
 	Hen    *Hen    `json:"hen,omitzero"`
@@ -17,37 +16,31 @@ type All struct {
 	Merged *Merged `json:"merged,omitzero"`
 }
 
-// Egg is the schema Egg.
 type Egg struct {
 	Hen Hen `json:"hen"`
 }
 
-// Hen is the schema Hen.
 type Hen struct {
 	Egg *Egg `json:"egg"`
 }
 
-// Merged is the schema Merged.
 type Merged struct {
 	X *MergedX `json:"x,omitzero"`
 }
 
-// MergedX is the x of Merged.
 type MergedX struct {
 	X *MergedX `json:"x,omitzero"`
 	Y *string  `json:"y,omitzero"`
 }
 
-// Nest is the schema Nest.
 type Nest []Nest
 
-// Node is the schema Node.
 type Node struct {
 	Parent   *Node  `json:"parent,omitzero"`
 	Children []Node `json:"children"`
 }
 
-// Value is the schema Value. One field is set.
+// Value is a union. One field is set.
 type Value struct {
 	String *string  `toolc:"type:string"`
 	List   *[]Value `toolc:"type:array"`

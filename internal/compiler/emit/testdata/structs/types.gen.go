@@ -5,13 +5,13 @@ package test
 import "github.com/toolc/toolc/bind"
 
 // InlineOutput is the result of Inline.
+//
 // A count.
 type InlineOutput struct {
 	N *float64 `json:"n,omitzero"`
 }
 
-// Order is the schema Order.
-// What a customer asked for.
+// Order: What a customer asked for.
 type Order struct {
 	ID     int64   `json:"id"`
 	Serial *uint64 `json:"serial,omitzero"`
@@ -29,18 +29,14 @@ type Order struct {
 	OnlyRequired                      any                                     `json:"only_required"`
 }
 
-// OrderDeliveryInstructionsForTheCarrier is the delivery_instructions_for_the_carrier of Order.
 type OrderDeliveryInstructionsForTheCarrier struct {
 	PreferredTimeWindows *OrderDeliveryInstructionsForTheCarrierPreferredTimeWindows `json:"preferred_time_windows,omitzero"`
 }
 
-// OrderDeliveryInstructionsForTheCarrierPreferredTimeWindows is the preferred_time_windows of
-// OrderDeliveryInstructionsForTheCarrier.
 type OrderDeliveryInstructionsForTheCarrierPreferredTimeWindows struct {
 	EarliestPossible *OrderPreferredTimeWindowsEarliestPossible `json:"earliest_possible,omitzero"`
 }
 
-// OrderExtensions is the extensions of Order.
 type OrderExtensions struct {
 	// AdditionalProperties holds the properties that have no field above.
 	AdditionalProperties map[string]int64 `json:"-" toolc:"rest"`
@@ -56,10 +52,8 @@ func (v *OrderExtensions) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// OrderNothing is the nothing of Order.
 type OrderNothing struct{}
 
-// OrderOdd is the odd of Order.
 type OrderOdd struct {
 	AB    *bool `json:"-" toolc:"optional:a,b"`
 	Minus bool  `json:"-" toolc:"required:-"`
@@ -75,7 +69,6 @@ func (v *OrderOdd) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// OrderOpen is the open of Order.
 type OrderOpen struct {
 	Known *string `json:"known,omitzero"`
 	// AdditionalProperties holds the properties that have no field above.
@@ -92,29 +85,22 @@ func (v *OrderOpen) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// OrderPreferredTimeWindowsEarliestPossible is the earliest_possible of
-// OrderDeliveryInstructionsForTheCarrierPreferredTimeWindows.
 type OrderPreferredTimeWindowsEarliestPossible struct {
 	Hour *int64 `json:"hour,omitzero"`
 }
 
-// Prices is the schema Prices.
 type Prices map[string]PricesValue
 
-// PricesValue is a value of Prices.
 type PricesValue struct {
 	Cents *int64 `json:"cents,omitzero"`
 }
 
-// PutOrderLine is an item of the lines of PutOrderInput.
 type PutOrderLine struct {
 	SKU *string `json:"sku,omitzero"`
 }
 
-// Stock is the schema Stock.
 type Stock []StockItem
 
-// StockItem is an item of Stock.
 type StockItem struct {
 	Count *int64 `json:"count,omitzero"`
 }

@@ -8,13 +8,12 @@ import (
 	"github.com/toolc/toolc/bind"
 )
 
-// All is the schema All.
 type All struct {
 	Pet   *CatOrDog `json:"pet,omitzero"`
 	Event *AllEvent `json:"event,omitzero"`
 }
 
-// AllEvent is the event of All. One field is set.
+// AllEvent is a union. One field is set.
 type AllEvent struct {
 	Opened   *AllEventOpened   `toolc:"case:type=opened&type=re%26opened"`
 	Unknown2 *AllEventUnknown2 `toolc:"case:type=unknown"`
@@ -48,44 +47,35 @@ func (v *AllEvent) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// AllEventOpened is a variant of AllEvent.
 type AllEventOpened struct {
 	Type *AllEventOpenedType `json:"type,omitzero"`
 	By   *string             `json:"by,omitzero"`
 }
 
-// AllEventOpenedType is the type of AllEventOpened.
 type AllEventOpenedType string
 
-// The values of AllEventOpenedType.
 const (
 	AllEventOpenedTypeOpened   AllEventOpenedType = "opened"
 	AllEventOpenedTypeReOpened AllEventOpenedType = "re&opened"
 )
 
-// AllEventUnknown2 is a variant of AllEvent.
 type AllEventUnknown2 struct {
 	Type *AllEventUnknown2Type `json:"type,omitzero"`
 }
 
-// AllEventUnknown2Type is the type of AllEventUnknown2.
 type AllEventUnknown2Type string
 
-// The values of AllEventUnknown2Type.
 const (
 	AllEventUnknown2TypeUnknown AllEventUnknown2Type = "unknown"
 )
 
-// Cat is the schema Cat.
 type Cat struct {
 	Kind  CatKind `json:"kind"`
 	Lives *int64  `json:"lives,omitzero"`
 }
 
-// CatKind is the kind of Cat.
 type CatKind string
 
-// The values of CatKind.
 const (
 	CatKindCat CatKind = "cat"
 )
@@ -118,15 +108,12 @@ func (v *CatOrDog) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// Dog is the schema Dog.
 type Dog struct {
 	Kind DogKind `json:"kind"`
 }
 
-// DogKind is the kind of Dog.
 type DogKind string
 
-// The values of DogKind.
 const (
 	DogKindDog DogKind = "dog"
 )

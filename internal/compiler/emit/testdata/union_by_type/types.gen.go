@@ -8,7 +8,6 @@ import (
 	"github.com/toolc/toolc/bind"
 )
 
-// All is the schema All.
 type All struct {
 	ID            *StringOrInteger `json:"id,omitzero"`
 	SameTypeAgain *StringOrInteger `json:"same_type_again,omitzero"`
@@ -17,7 +16,7 @@ type All struct {
 	Setting       *Setting         `json:"setting,omitzero"`
 }
 
-// AllAddress is the address of All. One field is set.
+// AllAddress is a union. One field is set.
 type AllAddress struct {
 	Object *AllAddressObject     `toolc:"type:object"`
 	List   *[]AllAddressListItem `toolc:"type:array"`
@@ -51,34 +50,27 @@ func (v *AllAddress) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// AllAddressCountry is the country of AllAddressObject.
 type AllAddressCountry string
 
-// The values of AllAddressCountry.
 const (
 	AllAddressCountryFr AllAddressCountry = "fr"
 	AllAddressCountryNz AllAddressCountry = "nz"
 )
 
-// AllAddressListItem is an item of a variant of AllAddress.
 type AllAddressListItem struct {
 	Line *string `json:"line,omitzero"`
 }
 
-// AllAddressObject is a variant of AllAddress.
 type AllAddressObject struct {
 	Country *AllAddressCountry `json:"country,omitzero"`
 }
 
-// AllAddressString is a variant of AllAddress.
 type AllAddressString string
 
-// The values of AllAddressString.
 const (
 	AllAddressStringUnknown AllAddressString = "unknown"
 )
 
-// Pet is the schema Pet.
 type Pet struct {
 	Name *string `json:"name,omitzero"`
 }
@@ -111,7 +103,8 @@ func (v *PetOrPetList) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
-// Setting is the schema Setting. One field is set.
+// Setting is a union. One field is set.
+//
 // A switch or a level.
 type Setting struct {
 	Number  *float64 `toolc:"type:number"`

@@ -4,7 +4,6 @@ package test
 
 import "github.com/toolc/toolc"
 
-// All is the schema All.
 type All struct {
 	Either      *AllEither      `json:"either,omitzero"`
 	Common      *AllCommon      `json:"common,omitzero"`
@@ -14,40 +13,33 @@ type All struct {
 	Cat         *Cat            `json:"cat,omitzero"`
 }
 
-// AllCommon is the common of All.
 type AllCommon struct {
 	ID    *int64  `json:"id,omitzero"`
 	Value *string `json:"value,omitzero"`
 	Extra *bool   `json:"extra,omitzero"`
 }
 
-// AllConditional is the conditional of All.
 type AllConditional struct {
 	K toolc.Nullable[any] `json:"k,omitzero"`
 	X *string             `json:"x,omitzero"`
 }
 
-// AllEither is the either of All.
 type AllEither struct {
 	A *string `json:"a,omitzero"`
 	B *string `json:"b,omitzero"`
 }
 
-// Cat is the schema Cat.
 type Cat struct {
 	Size  *PetSize `json:"size,omitzero"`
 	Lives *int64   `json:"lives,omitzero"`
 }
 
-// Pet is the schema Pet.
 type Pet struct {
 	Size *PetSize `json:"size,omitzero"`
 }
 
-// PetSize is the size of Pet.
 type PetSize string
 
-// The values of PetSize.
 const (
 	PetSizeSmall PetSize = "small"
 	PetSizeLarge PetSize = "large"

@@ -4,14 +4,13 @@ package test
 
 import "github.com/toolc/toolc/bind"
 
-// All is the schema All.
 type All struct {
 	Owner  *UserOrTeam `json:"owner,omitzero"`
 	Target *AllTarget  `json:"target,omitzero"`
 }
 
-// AllTarget is the target of All. Its variants overlap, so it keeps its JSON; read it with one of
-// the As methods.
+// AllTarget is a union. Its variants overlap, so it keeps its JSON; read it with one of the As
+// methods.
 type AllTarget struct {
 	bind.Raw
 }
@@ -26,47 +25,42 @@ func (v AllTarget) AsByName() (AllTargetByName, error) {
 	return bind.RawAs[AllTargetByName](v.Raw)
 }
 
-// AllTargetFromObject returns the union that holds v.
-func AllTargetFromObject(v AllTargetObject) AllTarget {
+// AllTargetFromID returns the union that holds v.
+func AllTargetFromID(v AllTargetWithID) AllTarget {
 	return AllTarget{Raw: bind.RawOf(v)}
 }
 
-// AsObject reads the value as that variant.
-func (v AllTarget) AsObject() (AllTargetObject, error) {
-	return bind.RawAs[AllTargetObject](v.Raw)
+// AsID reads the value as that variant.
+func (v AllTarget) AsID() (AllTargetWithID, error) {
+	return bind.RawAs[AllTargetWithID](v.Raw)
 }
 
-// AllTargetFromObject2 returns the union that holds v.
-func AllTargetFromObject2(v AllTargetObject2) AllTarget {
+// AllTargetFromURL returns the union that holds v.
+func AllTargetFromURL(v AllTargetWithURL) AllTarget {
 	return AllTarget{Raw: bind.RawOf(v)}
 }
 
-// AsObject2 reads the value as that variant.
-func (v AllTarget) AsObject2() (AllTargetObject2, error) {
-	return bind.RawAs[AllTargetObject2](v.Raw)
+// AsURL reads the value as that variant.
+func (v AllTarget) AsURL() (AllTargetWithURL, error) {
+	return bind.RawAs[AllTargetWithURL](v.Raw)
 }
 
-// AllTargetByName is a variant of AllTarget.
 type AllTargetByName struct {
 	Name *string `json:"name,omitzero"`
 }
 
-// AllTargetObject is a variant of AllTarget.
-type AllTargetObject struct {
+type AllTargetWithID struct {
 	ID *int64 `json:"id,omitzero"`
 }
 
-// AllTargetObject2 is a variant of AllTarget.
-type AllTargetObject2 struct {
+type AllTargetWithURL struct {
 	URL *string `json:"url,omitzero"`
 }
 
-// Team is the schema Team.
 type Team struct {
 	Slug *string `json:"slug,omitzero"`
 }
 
-// User is the schema User.
 type User struct {
 	Login *string `json:"login,omitzero"`
 }

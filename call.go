@@ -17,6 +17,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/effect"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/runtime/shape"
@@ -33,9 +34,16 @@ func (s *Set) Call(ctx context.Context, name string, arguments []byte, options .
 	for _, option := range options {
 		option(&c.options)
 	}
+	defer c.options.Pipes.Close()
 	result, err := c.call(ctx, arguments)
-	if err != nil || c.options.Read == nil {
-		return result, err
+	if err == nil {
+		err = c.pour(result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.options.Read == nil {
+		return result, nil
 	}
 	if err := c.options.Read(result.Value); err != nil {
 		return nil, c.failure(err)
@@ -175,6 +183,9 @@ func (c *invocation) timeLimit() time.Duration {
 
 // until returns a context that ends at the deadline, and knows the limit that it is for.
 func (c *invocation) until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+	if c.isLimitedBySilence() {
+		return pipe.Watch(ctx, c.timeLimit())
+	}
 	if c.options.Timeout > 0 {
 		return context.WithDeadlineCause(ctx, deadline, problem.CallLimit(c.options.Timeout))
 	}
@@ -195,15 +206,16 @@ func (c *invocation) validate(ctx context.Context, arguments []byte, again bool)
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
-	admit := stages.admitter.Admit
+	admitter := c.admitterFor(stages.admitter)
+	admit := admitter.Admit
 	if again {
-		admit = stages.admitter.Readmit
+		admit = admitter.Readmit
 	}
 	args, err := admit(ctx, arguments)
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
-	run, err := stages.executor.Prepare(ctx, args)
+	run, err := execute.Prepare(ctx, stages.executor, args, c.pipes())
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
@@ -220,10 +232,11 @@ func (c *invocation) throughMiddleware(
 		shown = admitted.args.JSON()
 	}
 	// Middleware gets a copy, so that a change which it makes in place is noticed too.
-	call := Call{Tool: c.tool, Arguments: bytes.Clone(shown), Refusal: admitted.refusal}
+	call := c.showPipes(Call{Tool: c.tool, Arguments: bytes.Clone(shown), Refusal: admitted.refusal})
 	return c.through(ctx, c.layers, call, func(ctx context.Context, call Call) (*Result, error) {
 		ctx, cancel := c.until(ctx, time.Now().Add(timeLeft))
 		defer cancel()
+		c.routeEvents(call)
 		if bytes.Equal(call.Arguments, shown) {
 			return c.execute(ctx, admitted)
 		}

@@ -26,6 +26,8 @@ type Response struct {
 	// Mismatches lists where the body does not fit a typed call's Output: the first
 	// 100 values whose fields stay zero, and the first 100 keys that have no field.
 	Mismatches []Fault
+	// Unfinished is set if the answer is a stream that a limit has ended. Body has the whole events until then.
+	Unfinished bool
 }
 
 // Decode reads a JSON body into what v points to, as a typed call reads its
@@ -55,6 +57,7 @@ func Capture(response *Response) CallOption {
 		if answered, ok := event.(execute.Answered); ok {
 			answer := answered.Response
 			*response = Response{Status: answer.Status, Header: answer.Header, Body: answer.SafeBody()}
+			response.Unfinished = answer.Ended != nil
 		}
 	}
 	return func(c *settings.Call) {

@@ -19,6 +19,12 @@ type Call struct {
 	// Refusal is the error that next will return without running anything, such
 	// as that for bad arguments, or nil. A log wants these calls; an approval can skip them.
 	Refusal error
+	// Piped is set for a call with an [Upload] or a [Download], and for one of [Set.Stream]. Its
+	// arguments or its result only stand for the content, so a cache must keep neither.
+	Piped bool
+	// Emit is set if the caller gets events as they come. To see, change or drop
+	// them, pass on a call whose Emit calls this one. An error ends the stream.
+	Emit func(Event) error
 }
 
 // Middleware wraps every call on every route. It runs the call by calling next,

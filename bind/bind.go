@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/runtime/codec"
 )
 
 // SupportsGeneratedCodeV1 is what generated code refers to, so that it fails
@@ -28,11 +27,11 @@ func Call[Out any](ctx context.Context, set *toolc.Set, name string, in any, opt
 
 // call is the part of Call that need not be compiled again for each Output type.
 func call(ctx context.Context, set *toolc.Set, name string, in, out any, options []toolc.CallOption) error {
-	arguments, err := codec.MarshalStruct(in)
-	if err != nil {
-		return &toolc.Error{Code: toolc.CodeInvalidInput, Detail: "the input cannot be written as JSON: " + err.Error()}
-	}
 	typed := &typedCall{out: out}
+	arguments, err := typed.marshal(in)
+	if err != nil {
+		return err
+	}
 	_, err = set.Call(ctx, name, arguments, append(slices.Clip(options), typed.configure)...)
 	return err
 }

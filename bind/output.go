@@ -22,15 +22,32 @@ type typedCall struct {
 	out        any
 	onMismatch func([]validate.Fault)
 	strict     bool
+	// fileBytes is how much of the arguments is the base64 of files.
+	fileBytes int
+	// isDownload is set if the answer's content goes to a writer.
+	isDownload bool
 	// answer is the upstream's last, or nil.
 	answer atomic.Pointer[upstream.Response]
+}
+
+// marshal returns an Input as arguments.
+func (t *typedCall) marshal(in any) ([]byte, error) {
+	arguments, fileBytes, err := codec.MarshalInput(in)
+	if err != nil {
+		detail := "the input cannot be written as JSON: " + err.Error()
+		return nil, &toolc.Error{Code: toolc.CodeInvalidInput, Detail: detail}
+	}
+	t.fileBytes = fileBytes
+	return arguments, nil
 }
 
 // configure is the last of a typed call's options.
 func (t *typedCall) configure(c *settings.Call) {
 	t.onMismatch = c.OnMismatch
 	t.strict = c.Strict
+	t.isDownload = c.Pipes.TakesAnswer()
 	c.Typed = true
+	c.FileBytes = t.fileBytes
 	c.Observers = append(c.Observers, t.observe)
 	c.Read = t.read
 	switch t.out.(type) {
@@ -49,9 +66,17 @@ func (t *typedCall) observe(event execute.Event) {
 
 // read fills the Output, and tells of what does not fit it.
 func (t *typedCall) read(value json.RawMessage) error {
+	if t.isDownload {
+		t.readSummary(value)
+		return nil
+	}
 	answer := t.answer.Load()
 	status := 0
 	if answer != nil {
+		if answer.Ended != nil && !t.holdsAnyContent() {
+			// Half a stream is no value of the Output's type, and a zero one would pass for the answer.
+			return answer.Ended.Failure
+		}
 		// What stands for an answer without content, such as {"status": 204}, is no Output.
 		if answer.IsEmpty() && bytes.Equal(value, answer.Value(model.AnswerEmpty)) {
 			return nil
@@ -63,6 +88,22 @@ func (t *typedCall) read(value json.RawMessage) error {
 		_ = codec.Unmarshal(value, places.Also) // What does not fit there is in the other place.
 	}
 	return t.tell(t.decode(value, places.Whole))
+}
+
+func (t *typedCall) holdsAnyContent() bool {
+	switch t.out.(type) {
+	case *string, *toolc.File:
+		return true
+	}
+	return false
+}
+
+// readSummary gives a File the type and the size of a download. No other Output has a place for those.
+func (t *typedCall) readSummary(value json.RawMessage) {
+	if file, isFile := t.out.(*toolc.File); isFile {
+		t.decode(value, file)
+		file.Content = nil
+	}
 }
 
 // tell passes mismatches on to those who have asked for them.

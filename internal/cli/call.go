@@ -17,13 +17,15 @@ import (
 
 func (a *app) callCommand() *cobra.Command {
 	var flags runFlags
+	var pipes pipeFlags
 	command := &cobra.Command{
 		Use:   "call SOURCE TOOL [JSON|-]",
 		Short: "Validate the arguments, run one tool and print its result",
 		Long: "Call prints the result as JSON, or the error object with exit 1. " +
 			"Notes, such as the next page's arguments, go to standard error.",
 		Example: `  toolc call agent-tools ADD '{"a": 2, "b": 3}'
-  toolc call generated/shop get_order '{"id": 7}' --auth apiKey=SHOP_KEY --dry-run`,
+  toolc call generated/shop get_order '{"id": 7}' --auth apiKey=SHOP_KEY --dry-run
+  toolc call generated/shop upload_invoice '{"id": 7}' --file file=invoice.pdf`,
 		Args: arguments(2, 3),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
@@ -32,12 +34,24 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			files, closeFiles, err := a.openFiles(pipes.files, args)
+			defer closeFiles()
+			if err != nil {
+				return err
+			}
 			return a.withTools(ctx, &flags, []string{source}, func(set *toolc.Set) error {
-				return a.call(ctx, &flags, set, tool, given)
+				r := request{set: set, tool: tool, arguments: given}
+				for _, file := range files {
+					if err := r.addFile(file, flags.argumentBytes()); err != nil {
+						return err
+					}
+				}
+				return a.callWithPipes(ctx, &flags, &pipes, r)
 			})
 		},
 	}
 	flags.register(command)
+	pipes.register(command)
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "print the request, with secrets masked, and send nothing")
 	return command
 }
@@ -61,9 +75,9 @@ func (a *app) callArguments(flags *runFlags, source string, given []string) ([]b
 	return []byte(text), nil
 }
 
-func (a *app) call(ctx context.Context, flags *runFlags, set *toolc.Set, tool string, arguments []byte) error {
-	done := a.progress("calling " + tool)
-	result, err := set.Call(ctx, tool, arguments)
+func (a *app) call(ctx context.Context, flags *runFlags, r request) error {
+	done := a.progress("calling " + r.tool)
+	result, err := r.set.Call(ctx, r.tool, r.arguments, r.options...)
 	done()
 	if err != nil {
 		return a.printNegative(tree.MustFrom(err).Pretty())

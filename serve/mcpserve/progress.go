@@ -9,7 +9,9 @@ import (
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
 // progressOptions returns what makes a call notify its client as it goes, or nil if the client has not asked for that.
@@ -24,7 +26,18 @@ func progressOptions(ctx context.Context, request *mcp.CallToolRequest) []toolc.
 			n.notify(ctx, progress)
 		}
 	}
-	return []toolc.CallOption{func(c *settings.Call) { c.Observers = append(c.Observers, observe) }}
+	events := 0.0
+	listen := func(event pipe.Event) error {
+		events++
+		value, _ := shape.Truncate(event.Value, shape.DefaultLimit)
+		n.notify(ctx, execute.Progressed{Done: events, Message: string(value)})
+		return nil
+	}
+	configure := func(c *settings.Call) {
+		c.Observers = append(c.Observers, observe)
+		c.Ends().Listen = listen
+	}
+	return []toolc.CallOption{configure}
 }
 
 // A notifier sends the progress notifications of one call.

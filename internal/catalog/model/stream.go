@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
@@ -20,6 +22,8 @@ const (
 	JSONValues Framing = "json"
 	// Watch is JSONValues in which, as in Kubernetes, an event of the type ERROR is a failure.
 	Watch Framing = "watch"
+	// TextLines has an event of text on each line, as a log has.
+	TextLines Framing = "text"
 )
 
 // FramingOf returns the framing that a media type names, or "" if it is not that of a stream.
@@ -57,6 +61,8 @@ type Stream struct {
 	ByDefault bool `json:"byDefault,omitempty"`
 	// Sentinel is the data of the event that ends the stream, if the spec promises one.
 	Sentinel string `json:"sentinel,omitempty"`
+	// IsText is set if the data of a server-sent event is text even where it looks like JSON.
+	IsText bool `json:"isText,omitempty"`
 	// Event is the schema of an event's payload, or nil if the spec gives none.
 	Event *tree.Node `json:"event,omitempty"`
 }
@@ -81,4 +87,16 @@ func (t *Tool) EventSchema() *tree.Node {
 		return nil
 	}
 	return stream.Event
+}
+
+// PropertyAt returns the schema that an object's schema declares at the end of a path of properties, or nil.
+func PropertyAt(defs *schema.Defs, s *tree.Node, path []string) *tree.Node {
+	for _, name := range path {
+		var found *tree.Node
+		for _, flat := range defs.Alternatives(s) {
+			found = cmp.Or(found, flat.At("properties", name))
+		}
+		s = found
+	}
+	return s
 }

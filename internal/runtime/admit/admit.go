@@ -55,6 +55,7 @@ type Admitter struct {
 	bound *validate.Validator
 	// routes has the fixed and bound arguments that are nested, by their names.
 	routes map[string][]hop
+	extra  Extra
 }
 
 // New compiles a tool's schemas.
@@ -79,6 +80,10 @@ func New(tool *model.Tool, config *Config) (*Admitter, error) {
 // Admit reads and checks a caller's arguments. It stops when the context ends.
 func (a *Admitter) Admit(ctx context.Context, text []byte) (Arguments, error) {
 	args, err := a.parse(text)
+	if err != nil {
+		return Arguments{}, err
+	}
+	args.Object, err = a.amend(args.Object)
 	if err != nil {
 		return Arguments{}, err
 	}

@@ -42,6 +42,9 @@ func (a *Admitter) maxBytes() int {
 	if own := a.tool.Listing.Limits.MaxInputBytes; own > 0 {
 		return min(own, a.config.MaxBytes)
 	}
+	if a.config.MaxBytes == DefaultMaxBytes {
+		return DefaultMaxBytes + a.extra.FileBytes
+	}
 	return a.config.MaxBytes
 }
 

@@ -30,8 +30,16 @@ func MarshalStruct(v any) ([]byte, error) {
 	return e.out, e.err
 }
 
+// MarshalInput is MarshalStruct, and also returns how much of the JSON is the base64 of byte slices.
+func MarshalInput(v any) (data []byte, fileBytes int, err error) {
+	var e encoder
+	e.structure(reflect.ValueOf(v), 0)
+	return e.out, e.fileBytes, e.err
+}
+
 type encoder struct {
-	out []byte
+	out       []byte
+	fileBytes int
 	// err is the first failure, after which no more values are written.
 	err error
 	// inForm is set under a field with a wire tag.
@@ -112,6 +120,7 @@ func (e *encoder) slice(v reflect.Value, depth int) {
 	if isBytes(v.Type()) {
 		e.out = append(e.out, '"')
 		e.out = base64.StdEncoding.AppendEncode(e.out, v.Bytes())
+		e.fileBytes += base64.StdEncoding.EncodedLen(v.Len())
 		e.out = append(e.out, '"')
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 	"github.com/toolc/toolc/internal/runtime/wire"
@@ -42,8 +43,11 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 		return nil, err
 	}
 	return func(ctx context.Context, call Call) (Outcome, error) {
-		response, err := e.send(ctx, call, request)
+		response, err := e.exchange(ctx, call, e.client, request)
 		if err != nil {
+			return Outcome{}, err
+		}
+		if err := e.conclude(ctx, call, response, args.Object); err != nil {
 			return Outcome{}, err
 		}
 		return e.outcome(response, call, args.Object), nil
@@ -51,8 +55,8 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 }
 
 // build encodes the arguments, and refuses those that fit the schema but cannot be sent.
-func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, error) {
-	request, faults := wire.Build(e.tool.HTTP, args)
+func (e *requests) build(ctx context.Context, args *tree.Node, uploads ...*pipe.Upload) (*wire.Request, error) {
+	request, faults := wire.Build(e.tool.HTTP, args, uploads...)
 	if e.bodyRules != nil && request.Body != nil {
 		// The rules are those of the body's usual form, and there is no value for another.
 		if body := wire.BodyValue(e.tool.HTTP, args); body != nil {
@@ -65,9 +69,11 @@ func (e *requests) build(ctx context.Context, args *tree.Node) (*wire.Request, e
 	return request, nil
 }
 
-// send returns the whole answer to a request that succeeded, or else an error.
-func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (*upstream.Response, error) {
-	client, err := e.client.WithHeader(call.Header())
+// exchange returns the answer to a request, whatever its status.
+func (e *requests) exchange(
+	ctx context.Context, call Call, client *upstream.Client, request *wire.Request,
+) (*upstream.Response, error) {
+	client, err := client.WithHeader(call.Header())
 	if err != nil {
 		return nil, e.unanswered(ctx, err)
 	}
@@ -76,9 +82,17 @@ func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (
 	if err != nil {
 		return nil, e.unanswered(ctx, err)
 	}
+	return response, nil
+}
+
+// conclude reports an answer, and returns an error unless it is a success that could be read.
+func (e *requests) conclude(ctx context.Context, call Call, response *upstream.Response, args *tree.Node) error {
+	if response.Succeeded() && response.Unread != nil && e.isStream(response, args) {
+		e.keepWholeEvents(ctx, response)
+	}
 	call.Report(Answered{Response: response})
 	if response.Succeeded() && response.Unread == nil {
-		return response, nil
+		return nil
 	}
 
 	var failure *problem.Error
@@ -92,7 +106,7 @@ func (e *requests) send(ctx context.Context, call Call, request *wire.Request) (
 	failure.UpstreamStatus = response.Status
 	failure.RetryAfter = response.RetryAfter()
 	failure.Body.Text, failure.Body.IsCut = response.KeptBody()
-	return nil, failure
+	return failure
 }
 
 // unanswered words the failure of a request that got no answer.
@@ -128,6 +142,9 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 		Value:      response.ValueAs(call.Form(), e.tool.Answer),
 		RetryAfter: response.RetryAfter(),
 		StandIn:    response.IsEmpty(),
+	}
+	if response.Ended != nil {
+		outcome.Warnings = []string{response.Ended.Note}
 	}
 	if next := response.NextPage(e.tool, args); next != nil {
 		outcome.NextPage = e.tool.WithoutNested(next).JSON()

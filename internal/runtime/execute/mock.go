@@ -3,12 +3,14 @@ package execute
 import (
 	"bytes"
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/mock"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
 
@@ -31,13 +33,36 @@ func (e *mocked) Prepare(ctx context.Context, args admit.Arguments) (Run, error)
 			return nil, err
 		}
 	}
+	return e.answering(args.Object), nil
+}
+
+func (e *mocked) preparePiped(ctx context.Context, args admit.Arguments, ends *pipe.Ends) (Run, error) {
+	if e.requests != nil {
+		if _, err := e.requests.buildPiped(ctx, args.Object, ends); err != nil {
+			return nil, err
+		}
+	}
+	if !ends.OnlyEvents || e.tool.Plan().Stream == nil {
+		return e.answering(args.Object), nil
+	}
+	return func(context.Context, Call) (Outcome, error) {
+		err := ends.Emit(pipe.Event{Value: mock.Event(e.tool).JSON()})
+		if err != nil && !errors.Is(err, pipe.ErrLeft) {
+			return Outcome{}, err
+		}
+		ends.MarkServed()
+		return Outcome{Value: streamSummary(1).JSON(), StandIn: true}, nil
+	}, nil
+}
+
+func (e *mocked) answering(args *tree.Node) Run {
 	return func(_ context.Context, call Call) (Outcome, error) {
-		value := e.valueFor(args.Object)
+		value := e.valueFor(args)
 		if e.requests != nil && e.tool.Answer == model.AnswerJSON {
 			call.Report(Answered{Response: upstream.JSONResponse(value)})
 		}
 		return Outcome{Value: value}, nil
-	}, nil
+	}
 }
 
 // valueFor returns the result of the example that has these arguments, or else the tool's one mock answer.

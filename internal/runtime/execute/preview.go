@@ -6,7 +6,9 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/wire"
 )
 
 // requestPreview describes the request that a tool of an API would send.
@@ -17,6 +19,18 @@ func (e requestPreview) Prepare(ctx context.Context, args admit.Arguments) (Run,
 	if err != nil {
 		return nil, err
 	}
+	return e.describing(request), nil
+}
+
+func (e requestPreview) preparePiped(ctx context.Context, args admit.Arguments, ends *pipe.Ends) (Run, error) {
+	request, err := e.requests.buildPiped(ctx, args.Object, ends)
+	if err != nil {
+		return nil, err
+	}
+	return e.describing(request), nil
+}
+
+func (e requestPreview) describing(request *wire.Request) Run {
 	return func(ctx context.Context, call Call) (Outcome, error) {
 		client, err := e.requests.client.WithHeader(call.Header())
 		if err != nil {
@@ -27,7 +41,7 @@ func (e requestPreview) Prepare(ctx context.Context, args admit.Arguments) (Run,
 			return Outcome{}, problem.Errorf(problem.Unavailable, "%v", err)
 		}
 		return Outcome{Value: preview.JSON(), StandIn: true}, nil
-	}, nil
+	}
 }
 
 // argumentsPreview describes the arguments that a tool's handler would get.

@@ -1,5 +1,5 @@
 // Package frame splits a stream into its events: server-sent events, JSON
-// Lines, and JSON values that follow one another.
+// Lines, JSON values that follow one another, and lines of text.
 //
 // An event is given out as soon as its last byte has come, and a stream that
 // ends inside one is told from a stream that is complete.
@@ -75,9 +75,21 @@ func (r *Reader) Next() (Event, error) {
 		return r.nextServerSent()
 	case model.JSONLines:
 		return r.nextLine()
+	case model.TextLines:
+		return r.nextText()
 	default:
 		return r.nextValue()
 	}
+}
+
+// nextText returns the next line as it is. The last one needs no end.
+func (r *Reader) nextText() (Event, error) {
+	err := r.readLine(0)
+	if err != nil && (err != io.EOF || len(r.text) == 0) {
+		return Event{}, err
+	}
+	r.whole = r.taken
+	return Event{Data: r.text}, nil
 }
 
 // Whole returns the length of the longest start of the stream that has been read and ends between events.

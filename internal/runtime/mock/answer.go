@@ -37,6 +37,14 @@ func Answer(t *model.Tool) *tree.Node {
 	return tree.NewObject()
 }
 
+// Event returns the one event of a mocked stream.
+func Event(t *model.Tool) *tree.Node {
+	if s := t.EventSchema(); s != nil {
+		return fitting(t.Catalog.Defs, s, nil)
+	}
+	return tree.NewObject()
+}
+
 // examplesOf returns the answers that a tool's source shows.
 func examplesOf(t *model.Tool) []*tree.Node {
 	var examples []*tree.Node

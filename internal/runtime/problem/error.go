@@ -66,8 +66,19 @@ type CallLimit time.Duration
 func (CallLimit) Error() string { return context.DeadlineExceeded.Error() }
 func (CallLimit) Unwrap() error { return context.DeadlineExceeded }
 
+// Silence is why a context ends if its call may take any time, but nothing has moved for this long.
+type Silence time.Duration
+
+func (Silence) Error() string { return context.DeadlineExceeded.Error() }
+func (Silence) Unwrap() error { return context.DeadlineExceeded }
+
 // Interrupted returns the error for a call whose context has ended.
 func Interrupted(ctx context.Context, tool *model.Tool) *Error {
+	if silence, ok := errors.AsType[Silence](context.Cause(ctx)); ok {
+		e := Errorf(Timeout, "nothing came or went for %v, which is the limit of %s", time.Duration(silence), tool.Name)
+		e.Cause = context.DeadlineExceeded
+		return e
+	}
 	e := Errorf(RunFailed, "the call to %s was cancelled", tool.Name)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		limit := tool.Timeout()

@@ -11,6 +11,7 @@ import (
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/shape"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
@@ -60,6 +61,10 @@ type Call struct {
 	Header http.Header
 	// Timeout, if set, replaces the tool's limit.
 	Timeout time.Duration
+	// Pipes is nil unless the caller uploads, downloads or listens to events.
+	Pipes *pipe.Ends
+	// FileBytes is how much of a typed call's arguments is the base64 of files.
+	FileBytes int
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.
@@ -68,4 +73,12 @@ type Call struct {
 	Strict bool
 	// Read fills a typed call's Output from the final value. Its error fails the call. It may be nil.
 	Read func(value json.RawMessage) error
+}
+
+// Ends returns the call's Pipes, which it makes if there are none.
+func (c *Call) Ends() *pipe.Ends {
+	if c.Pipes == nil {
+		c.Pipes = &pipe.Ends{}
+	}
+	return c.Pipes
 }

@@ -44,6 +44,8 @@ type Client struct {
 	config  Config
 	http    http.Client
 	tokens  *tokenCache
+	// leavesOpen picks the successful answers that are not read. It may be nil.
+	leavesOpen func(*Response) bool
 }
 
 // SetupError means that a call cannot be sent as the client is configured.

@@ -78,6 +78,15 @@ func (r *redirects) mayShowOutcome(request, next *http.Request) bool {
 	return status == http.StatusFound && request.Method == http.MethodPost && !samePath
 }
 
+// settle is judge, and closes an answer that was left open if another stands for the attempt.
+func (r *redirects) settle(last *Response, err error) (*Response, error) {
+	response, err := r.judge(last, err)
+	if response != last {
+		last.Close()
+	}
+	return response, err
+}
+
 // judge returns the answer that stands for the attempt, given how the last request of it ended.
 func (r *redirects) judge(last *Response, err error) (*Response, error) {
 	if r.handover == nil && err == nil && r.saysDone(last.Status) {

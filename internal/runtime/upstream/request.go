@@ -49,6 +49,9 @@ func (c *Client) prepare(
 	if err != nil {
 		return nil, SetupError("the base URL and the tool's path do not make a valid URL")
 	}
+	if request.Piped != nil {
+		setPiped(ctx, r, request.Piped)
+	}
 	r.URL.RawQuery = joinQuery(serverQuery, request.Query)
 	r.Header = request.Header.Clone()
 	if r.Header.Get("User-Agent") == "" {

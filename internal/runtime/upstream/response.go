@@ -2,7 +2,6 @@ package upstream
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
@@ -21,6 +21,10 @@ type Response struct {
 	Body []byte
 	// Unread says why Body is only the start of the answer, or is nil.
 	Unread error
+	// Content is set in place of Body for an answer that was left open.
+	Content io.ReadCloser
+	// Ended is set if a limit has ended a stream, of which Body has the whole events.
+	Ended *Ending
 
 	// accepted marks a redirect that is all the answer there is to a write that succeeded.
 	accepted bool
@@ -28,6 +32,13 @@ type Response struct {
 	secrets *secrets
 	// declaredHeaders are those that the spec gives for the tool's answers.
 	declaredHeaders []string
+}
+
+// An Ending says how a limit ended a stream.
+type Ending struct {
+	Note string
+	// Failure is for a caller who has no use for the events.
+	Failure *problem.Error
 }
 
 // responseOf returns an answer without its body.
@@ -81,7 +92,6 @@ func (e TooLargeError) Error() string {
 
 // readBody reads an answer up to a limit. With an error, it returns what it has read.
 func readBody(method string, answer *http.Response, limit int) ([]byte, error) {
-	limit = min(cmp.Or(limit, DefaultMaxResponseBytes), math.MaxInt-bytes.MinRead)
 	var source io.Reader = answer.Body
 	expected := answer.ContentLength
 	if codings := codingsOf(answer.Header); codings != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/wire"
 )
 
@@ -43,10 +44,12 @@ func (c *Client) Send(ctx context.Context, tool *model.Tool, request *wire.Reque
 		if response.Status == http.StatusUnauthorized && level == effect.None && out.token != nil && !renewedToken {
 			out.token.revoke()
 			renewedToken = true
-			continue
+			if request.Piped.CanRepeat() {
+				continue
+			}
 		}
 		mayRetry := retries < c.config.Retries && isRepeatable(tool) && isTransient(response.Status)
-		if !mayRetry || !wait(ctx, pause(response, retries)) {
+		if !mayRetry || !request.Piped.CanRepeat() || !wait(ctx, pause(response, retries)) {
 			return response, total, nil
 		}
 		retries++
@@ -59,13 +62,13 @@ func (c *Client) attempt(tool *model.Tool, out *outgoing) (*Response, effect.Lev
 	redirects := &redirects{tool: tool, out: out, custom: c.http.CheckRedirect}
 	client.CheckRedirect = redirects.check
 	if tool.ReadOnly() {
-		response, err := redirects.judge(c.exchange(&client, out))
+		response, err := redirects.settle(c.exchange(&client, out))
 		return response, effect.None, err
 	}
 
 	write := newWrite(c.http.Transport, tool.HTTP.Method)
 	client.Transport = write
-	response, err := redirects.judge(c.exchange(&client, out))
+	response, err := redirects.settle(c.exchange(&client, out))
 	if err != nil {
 		return nil, write.effectOfFailure(), err
 	}
@@ -78,9 +81,14 @@ func (c *Client) exchange(client *http.Client, out *outgoing) (*Response, error)
 	if err != nil {
 		return nil, out.withoutSecrets(err)
 	}
-	defer answer.Body.Close()
+	pipe.WatchdogOf(out.request.Context()).Feed()
 	response := out.responseOf(answer)
-	response.Body, err = readBody(out.request.Method, answer, c.config.MaxResponseBytes)
+	if c.leavesOpen != nil && response.Succeeded() && c.leavesOpen(response) {
+		response.Content = &content{out: out, answer: answer}
+		return response, nil
+	}
+	defer answer.Body.Close()
+	response.Body, err = readBody(out.request.Method, answer, c.Limit())
 	if err != nil {
 		response.Unread = out.withoutSecrets(err)
 	}

@@ -199,7 +199,7 @@ func (b *builder) fileParts(field model.Field, value, filenames *tree.Node) []pa
 	contentSteps, nameSteps := b.stepsTo(field.Arg), b.stepsTo(field.FilenameArg)
 	if !value.Is(tree.Array) {
 		file := b.filePart(field, value, contentSteps...)
-		file.filename = cmp.Or(b.filename(filenames, nameSteps...), field.Arg)
+		file.filename = cmp.Or(b.filename(filenames, nameSteps...), b.ownName(file.content), field.Arg)
 		return []part{file}
 	}
 	var parts []part
@@ -207,7 +207,7 @@ func (b *builder) fileParts(field model.Field, value, filenames *tree.Node) []pa
 		position := strconv.Itoa(i)
 		name := b.filename(filenames.At(position), append(nameSteps, position)...)
 		file := b.filePart(field, item, append(contentSteps, position)...)
-		file.filename = cmp.Or(name, fmt.Sprintf("%s-%d", field.Arg, i+1))
+		file.filename = cmp.Or(name, b.ownName(file.content), fmt.Sprintf("%s-%d", field.Arg, i+1))
 		parts = append(parts, file)
 	}
 	return parts
@@ -228,7 +228,7 @@ func (b *builder) filePart(field model.Field, value *tree.Node, steps ...string)
 		content:     b.decodeFile(value, steps...),
 	}
 	if field.Choices != "" {
-		file.contentType = mediaOfFile(file.content, strings.Split(field.Choices, ","), file.contentType)
+		file.contentType = mediaOfFile(b.opening(file.content), strings.Split(field.Choices, ","), file.contentType)
 	}
 	return file
 }

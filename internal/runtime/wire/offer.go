@@ -25,7 +25,7 @@ func (b *builder) chooseOffer(body payload) model.Offer {
 	if body.arg == "" {
 		return usual
 	}
-	if file, isFile := offerForFile(plan, body.value); isFile {
+	if file, isFile := b.offerForFile(plan, body.value); isFile {
 		return file
 	}
 	shape := body.value.Kind.String()
@@ -49,11 +49,12 @@ func (b *builder) namedMedia() *tree.Node {
 
 // offerForFile chooses for a body that is a file in base64. Where the usual
 // body is text, only the signature of an offered type shows that it is one.
-func offerForFile(plan *model.Body, value *tree.Node) (offer model.Offer, isFile bool) {
+func (b *builder) offerForFile(plan *model.Body, value *tree.Node) (offer model.Offer, isFile bool) {
 	content, isBase64 := decodeBase64(value)
 	if !isBase64 {
 		return model.Offer{}, false
 	}
+	content = b.opening(content)
 	var all, binary []string
 	for _, offer := range plan.Offers {
 		all = append(all, offer.Media)

@@ -9,6 +9,7 @@ import (
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
@@ -20,12 +21,15 @@ type Request struct {
 	Header      http.Header
 	// Body is nil if the request has none, and empty if it has one of no bytes.
 	Body []byte
+	// Piped is the body if it has uploads in it. Body then only describes it.
+	Piped pipe.Body
 }
 
 // Build encodes the arguments. The faults are those of values that fit the
-// schema but cannot be sent, such as ".." for a path segment.
-func Build(plan *model.HTTP, args *tree.Node) (*Request, []validate.Fault) {
-	b := builder{plan: plan, args: schema.IndexOf(args), pathParams: indexOf(plan.Params, nameInPath)}
+// schema but cannot be sent, such as ".." for a path segment. The
+// arguments hold the placeholder of each upload.
+func Build(plan *model.HTTP, args *tree.Node, uploads ...*pipe.Upload) (*Request, []validate.Fault) {
+	b := builder{plan: plan, args: schema.IndexOf(args), pathParams: indexOf(plan.Params, nameInPath), uploads: uploads}
 	pathTemplate, queryTemplate := httpsyntax.SplitPath(plan.Path)
 	request := &Request{
 		Method: plan.Method,
@@ -33,16 +37,21 @@ func Build(plan *model.HTTP, args *tree.Node) (*Request, []validate.Fault) {
 		Query:  b.query(queryTemplate),
 		Header: b.header(),
 	}
-	if plan.Body == nil {
-		return request, b.faults
+	if plan.Body != nil {
+		b.addBody(request, payloadOf(plan, args))
 	}
-	if body := payloadOf(plan, args); isSent(body.plan, body.value) {
-		b.checkForm(body)
-		media, content := b.body(body)
-		request.Header.Set("Content-Type", media)
-		request.Body = content
-	}
+	b.splice(request)
 	return request, b.faults
+}
+
+func (b *builder) addBody(request *Request, body payload) {
+	if !isSent(body.plan, body.value) {
+		return
+	}
+	b.checkForm(body)
+	media, content := b.body(body)
+	request.Header.Set("Content-Type", media)
+	request.Body = content
 }
 
 // AddCookie appends name=value to the one Cookie header that a request may have.
@@ -58,6 +67,7 @@ type builder struct {
 	plan       *model.HTTP
 	args       schema.Index
 	pathParams index[model.Param]
+	uploads    []*pipe.Upload
 	faults     []validate.Fault
 }
 

@@ -175,6 +175,7 @@ func (r *reader) complete(op *operation) error {
 	r.arguments(op, parameters, body)
 	r.response(op)
 	plan.Accept = r.accept(declared, plan.Accept)
+	plan.Stream = r.stream(op)
 	r.joinFamily(op)
 	return nil
 }

@@ -188,9 +188,9 @@ func TestOnlyAnUploadThatCanSeekIsSentAgain(t *testing.T) {
 	}
 }
 
-type panicking struct{}
+type panickingReader struct{}
 
-func (panicking) Read([]byte) (int, error) { panic("the reader's own") }
+func (panickingReader) Read([]byte) (int, error) { panic("the reader's own") }
 
 func TestAnUploadWhoseSourceFails(t *testing.T) {
 	set := filesAt(t, echoRequest)
@@ -206,7 +206,7 @@ func TestAnUploadWhoseSourceFails(t *testing.T) {
 	}{
 		{"at once", iotest.ErrReader(broken), toolc.CodeRunFailed, toolc.EffectNone},
 		{"later", io.MultiReader(once(start), iotest.ErrReader(broken)), toolc.CodeRunFailed, toolc.EffectPossible},
-		{"by a panic", io.MultiReader(once(start), panicking{}), toolc.CodeRunFailed, toolc.EffectPossible},
+		{"by a panic", io.MultiReader(once(start), panickingReader{}), toolc.CodeRunFailed, toolc.EffectPossible},
 		{"by being nil", nil, toolc.CodeRunFailed, toolc.EffectNone},
 	}
 	for _, test := range tests {

@@ -117,7 +117,7 @@ func (u *Upload) Peek(ctx context.Context) {
 			return
 		}
 		var err error
-		u.opening, err = io.ReadAll(io.LimitReader(u.source, openingSize))
+		u.opening, err = io.ReadAll(io.LimitReader(WatchdogOf(ctx).FedBy(u.source), openingSize))
 		if err != nil {
 			_ = u.fail(err) // Err tells of it.
 		}

@@ -2,13 +2,15 @@ package toolc
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
-// A forwarder is the executor of call_tool. It passes {name, arguments} on to another set.
+// A forwarder is the executor of call_tool. It passes {name, arguments, select} on to another set.
 type forwarder struct{ target *Set }
 
 // forwardTo makes a new runner pass its calls on to a set.
@@ -25,6 +27,7 @@ func (r *runner) forwardTo(target *Set) {
 
 func (f forwarder) Prepare(_ context.Context, args admit.Arguments) (execute.Run, error) {
 	name := args.Object.Get("name").Str()
+	paths := args.Object.Get("select").Strings()
 	arguments := args.Payload
 	if arguments == nil {
 		// They were left out, which this spells as null.
@@ -38,6 +41,14 @@ func (f forwarder) Prepare(_ context.Context, args admit.Arguments) (execute.Run
 		if err != nil {
 			return execute.Outcome{}, err
 		}
-		return result.outcome(), nil
+		outcome := result.outcome()
+		if len(paths) > 0 {
+			var warning string
+			outcome.Value, warning = shape.SelectForCaller(outcome.Value, paths)
+			if warning != "" {
+				outcome.Warnings = append(slices.Clip(outcome.Warnings), warning)
+			}
+		}
+		return outcome, nil
 	}, nil
 }

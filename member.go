@@ -20,6 +20,8 @@ type member struct {
 	*runner
 	// layers are the guards and middleware that its calls pass, outermost first.
 	layers []*layer
+	// ranker is nil unless Set.RankedBy gave one. The members that it ranks together have one address.
+	ranker *Ranker
 }
 
 // A runner is what calls to one tool need. Every set that has the tool shares it.

@@ -2,78 +2,75 @@ package toolc
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/toolc/toolc/internal/json/tree"
-	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/search"
-	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
 // Search returns up to limit tools for a task given in plain words, best
-// first. They include the tools that supply the ids which the best ones need.
-// It uses no model and no network.
+// first. The best three are followed by the tools that supply the ids which they need.
+// It uses no model and no network, unless the set has a [Ranker].
 func (s *Set) Search(query string, limit int) []*Tool {
-	var tools []*Tool
-	for _, hit := range s.index().Search(query, limit) {
-		tools = append(tools, s.byName[hit.Tool.Name].tool)
-	}
+	tools, _ := s.SearchContext(context.Background(), query, limit)
 	return tools
 }
 
-// SearchMode returns three small tools that stand for all of s, for a set too
-// big for a prompt: search_tools, describe_tool and call_tool. Guards and middleware,
-// on either set, see a call through call_tool as a call of the tool it names.
-func (s *Set) SearchMode() *Set {
-	hasWrites := slices.ContainsFunc(s.members, func(m member) bool { return !m.tool.ReadOnly() })
-	meta := &catalog{contents: search.MetaTools(len(s.members), !hasWrites).Contents(), settings: s.searchSettings()}
-	meta.settings.Execute.Handlers = map[string]execute.Handler{
-		search.SearchTools:  s.searchTools,
-		search.DescribeTool: s.describeTool,
+// SearchContext is [Set.Search] with a context for the set's [Ranker]. If that
+// fails, its error is returned together with the tools that are found without it.
+func (s *Set) SearchContext(ctx context.Context, query string, limit int) ([]*Tool, error) {
+	hits, err := s.search(ctx, query, limit)
+	var tools []*Tool
+	for _, hit := range hits {
+		tools = append(tools, s.byName[hit.Tool.Name].tool)
 	}
-	members := meta.members(nil)
-	for _, m := range members {
-		if m.tool.Name() == search.CallTool {
-			m.forwardTo(s)
-		}
+	return tools, err
+}
+
+// A Ranker finds tools in a way of its own, such as by embeddings. It returns the
+// names of those among tools that suit the query, best first; a few dozen are enough.
+// Any other name is ignored. It may be called concurrently.
+type Ranker func(ctx context.Context, query string, tools []*Tool) (names []string, err error)
+
+// RankedBy returns a set whose searches fuse the ranker's results with toolc's own,
+// in place of any earlier ranker's. It holds for the sets that are made from that one,
+// so call it before [Set.SearchMode].
+func (s *Set) RankedBy(ranker Ranker) *Set {
+	members := slices.Clone(s.members)
+	for i := range members {
+		members[i].ranker = &ranker
 	}
-	// A model often calls a tool of s by its own name, which the middleware of s sees as it does any unknown one.
 	return newSet(members, s.layers)
 }
 
-// searchSettings returns settings under which search mode refuses nothing that
-// a tool of s would take, and shows a model no more than any of them would.
-func (s *Set) searchSettings() *settings.Catalog {
-	merged := &settings.Apply([]Option{}).Catalog
-	for i, m := range s.members {
-		own := m.settings
-		if i == 0 || own.MaxTextBytes < merged.MaxTextBytes {
-			merged.MaxTextBytes = own.MaxTextBytes
+func (s *Set) search(ctx context.Context, query string, limit int) ([]search.Hit, error) {
+	// The sets that were merged into this one may each have had a ranker.
+	var rankers []*Ranker
+	toolsOf := map[*Ranker][]*Tool{}
+	for _, m := range s.members {
+		if m.ranker == nil || *m.ranker == nil {
+			continue
 		}
-		merged.Admit.MaxBytes = max(merged.Admit.MaxBytes, own.Admit.MaxBytes)
-		merged.Admit.MaxDepth = max(merged.Admit.MaxDepth, own.Admit.MaxDepth+1)
-		if own.Admit.Lenient {
-			merged.Admit.Lenient = true
-			merged.Admit.Ignored = own.Admit.Ignored
+		if toolsOf[m.ranker] == nil {
+			rankers = append(rankers, m.ranker)
 		}
+		toolsOf[m.ranker] = append(toolsOf[m.ranker], m.tool)
 	}
-	return merged
+	var rankings [][]string
+	var failures error
+	for _, ranker := range rankers {
+		names, err := ranker.rank(ctx, query, toolsOf[ranker])
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("the ranker failed: %w", err))
+			continue
+		}
+		rankings = append(rankings, names)
+	}
+	return s.index().Search(query, limit, rankings...), failures
 }
 
-func (s *Set) searchTools(_ context.Context, args *tree.Node) ([]byte, error) {
-	limit, given := args.Get("limit").Int()
-	if !given {
-		limit = search.DefaultLimit
-	}
-	hits := s.index().Search(args.Get("query").Str(), limit)
-	return search.Describe(hits).JSON(), nil
-}
-
-func (s *Set) describeTool(_ context.Context, args *tree.Node) ([]byte, error) {
-	name := args.Get("name").Str()
-	m, found := s.byName[name]
-	if !found {
-		return nil, s.notFound(name)
-	}
-	return m.model().CatalogEntry().JSON(), nil
+func (r Ranker) rank(ctx context.Context, query string, tools []*Tool) (names []string, err error) {
+	defer recoverPanic("a ranker", &err)
+	return r(ctx, query, tools)
 }

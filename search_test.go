@@ -2,6 +2,7 @@ package toolc_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -121,4 +122,76 @@ func TestAModelFindsAToolAndReadsAboutIt(t *testing.T) {
 		t.Errorf("got %s", entry.Value)
 	}
 	mustFail(t, set, "describe_tool", `{"name":"nope"}`, toolc.CodeNotFound)
+}
+
+func TestARankerIsFusedWithTheSetsOwn(t *testing.T) {
+	var offered []*toolc.Tool
+	set := echoSet(t).RankedBy(func(_ context.Context, query string, tools []*toolc.Tool) ([]string, error) {
+		offered = tools
+		switch query {
+		case "erases badly":
+			return nil, errInk
+		case "erases wildly":
+			panic("no embeddings")
+		}
+		return []string{"nope", "echo", "echo"}, nil
+	})
+	names := func(tools []*toolc.Tool) (names []string) {
+		for _, tool := range tools {
+			names = append(names, tool.Name())
+		}
+		return names
+	}
+	t.Run("it finds what words do not", func(t *testing.T) {
+		if got := names(set.Search("parrot", 5)); !slices.Equal(got, []string{"echo"}) {
+			t.Errorf("got %q", got)
+		}
+	})
+	t.Run("it cannot bring back a tool that is filtered out", func(t *testing.T) {
+		writes := set.Filter(func(tool *toolc.Tool) bool { return tool.Name() == "erase" })
+		if got := writes.Search("parrot", 5); got != nil || !slices.Equal(names(offered), []string{"erase"}) {
+			t.Errorf("got %q from %q", names(got), names(offered))
+		}
+	})
+	for _, query := range []string{"erases badly", "erases wildly"} {
+		t.Run("its failure is told: "+query, func(t *testing.T) {
+			tools, err := set.SearchContext(t.Context(), query, 1)
+			if err == nil || !slices.Equal(names(tools), []string{"erase"}) {
+				t.Errorf("got %q, %v", names(tools), err)
+			}
+			result := mustCall(t, set.SearchMode(), "search_tools", `{"query":"`+query+`"}`)
+			if !strings.Contains(result.Notes(), "the ranker failed") {
+				t.Errorf("got the notes %q", result.Notes())
+			}
+		})
+	}
+}
+
+func TestCallToolSelects(t *testing.T) {
+	tests := []struct{ name, paths, want, warning string }{
+		{name: "through arrays", paths: `["free.id"]`, want: `{"free":[{"id":1},{"id":2}]}`},
+		{name: "a path that misses", paths: `["size","fre"]`, want: `{"size":1}`, warning: `"fre"; it has "size"`},
+		{
+			name: "nothing matches", paths: `["nope"]`, warning: "given whole",
+			want: `{"size":1,"free":[{"id":1,"x":0},{"id":2}]}`,
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			const call = `{"name":"echo","arguments":{"size":1,"free":[{"id":1,"x":0},{"id":2}]},"select":`
+			result := mustCall(t, echoSet(t).SearchMode(), "call_tool", call+test.paths+"}")
+			testkit.SameJSON(t, result.Value, test.want)
+			if notes := result.Notes(); !strings.Contains(notes, test.warning) || test.warning == "" && notes != "" {
+				t.Errorf("got the notes %q", notes)
+			}
+		})
+	}
+}
+
+func TestSearchAndDescribeTakeLittle(t *testing.T) {
+	set := echoSet(t).SearchMode()
+	for _, tool := range []string{"search_tools", "describe_tool"} {
+		mustFail(t, set, tool, `{"x":[`+strings.Repeat("0,", 20_000)+`0]}`, toolc.CodeInputTooLarge)
+	}
+	mustCall(t, set, "search_tools", `{"query":"`+strings.Repeat(`\ud83d\ude00`, 2000)+`"}`)
 }

@@ -23,6 +23,7 @@ import (
 // A Set is a list of tools with what it takes to call them. It never changes
 // and is safe for concurrent use; Filter, Wrap, Guard and Merge give new sets.
 type Set struct {
+	setHandle
 	members []member
 	byName  map[string]member
 	// layers are those that a call passes if it names no tool of the set.
@@ -30,12 +31,16 @@ type Set struct {
 	index  func() *search.Index
 }
 
+// setHandle gives the embedded field an unexported name.
+type setHandle = handle.Set[*Set, search.Extension]
+
 func newSet(members []member, layers []*layer) *Set {
 	s := &Set{members: members, layers: layers, byName: make(map[string]member, len(members))}
 	for _, m := range members {
 		s.byName[m.tool.Name()] = m
 	}
 	s.index = sync.OnceValue(func() *search.Index { return search.New(s.models()) })
+	s.setHandle = handle.NewSet(s.searchMode)
 	return s
 }
 

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/toolc/toolc/internal/catalog/manifest"
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -216,6 +217,12 @@ func (o *candidate) reword(entry *config.Tool) {
 		o.Description = description
 		o.Doc = description
 		o.Listing.Summary = ""
+	}
+	for _, keyword := range entry.Keywords {
+		if !slices.Contains(o.Listing.Keywords, keyword) {
+			// Tools of catalog YAML may share their list.
+			o.Listing.Keywords = append(slices.Clip(o.Listing.Keywords), keyword)
+		}
 	}
 	if effects := entry.SideEffects; effects != nil {
 		o.SideEffects = *effects

@@ -74,6 +74,8 @@ type Tool struct {
 
 	Name               Word
 	Title, Description string
+	// Keywords are further words by which search finds the tool.
+	Keywords []string
 	// SideEffects is nil if it is not overridden, and empty for none.
 	SideEffects *string
 

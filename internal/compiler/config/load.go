@@ -156,6 +156,7 @@ func (r reader) tool(key Word, n *tree.Node) Tool {
 		Name:        r.word(n.Get("name")),
 		Title:       n.Get("title").Str(),
 		Description: strings.TrimSpace(n.Get("description").Str()),
+		Keywords:    n.Get("keywords").Strings(),
 		Arguments:   r.settings(n.Get("arguments")),
 		Fixed:       r.settings(n.Get("fixed")),
 		Hide:        r.words(n.Get("hide")),

@@ -8,57 +8,99 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/words"
 )
 
-// The parts of a tool that are searched.
+// fields is a set of the parts of a tool that are searched.
+type fields uint8
+
 const (
-	fieldName = iota
-	fieldTitle
-	fieldDescription
-	fieldAnswer
-	fieldArguments
-	fieldCount
+	// inHeadline stands for the name, the title, the path and the keywords.
+	inHeadline fields = 1 << iota
+	inDescription
+	inArguments
+	// inChoices stands for the values of the arguments' enums, and the names of those that are true or false.
+	inChoices
+	inAnswer
+	fieldSets
 )
 
-// fieldWeights says how surely each part tells what a tool is for.
-var fieldWeights = [fieldCount]float64{
-	fieldName:        1,
-	fieldTitle:       1,
-	fieldDescription: 1,
-	fieldAnswer:      0.5,
-	fieldArguments:   0.25,
-}
-
-// document holds the terms of each part of a tool.
-type document [fieldCount][]string
-
-// documentOf lets a term count twice only in prose, where repeating it means something.
-func documentOf(t *model.Tool) document {
-	return document{
-		fieldName:        distinct(termsOfAll(t.Name, t.Plan().Path)),
-		fieldTitle:       distinct(terms(t.Title)),
-		fieldDescription: termsOfAll(slices.Concat([]string{t.Description}, t.Tags, t.Listing.Keywords)...),
-		fieldAnswer:      distinct(termsOfAll(answerWords(t)...)),
-		fieldArguments:   distinct(termsOfAll(argumentWords(t)...)),
-	}
-}
-
-func termsOfAll(texts ...string) []string { return terms(strings.Join(texts, " ")) }
-
-// argumentWords returns the names of a tool's arguments, and the values of their short enums.
-func argumentWords(t *model.Tool) []string {
-	// A longer enum is data, such as a list of countries, and says little about the tool.
-	const longestEnum = 20
-	var found []string
-	for _, argument := range t.Input.Get("properties").Entries() {
-		found = append(found, argument.Key)
-		flat := t.Catalog.Defs.Flatten(argument.Value)
-		values := cmp.Or(flat.Get("enum"), flat.At("items", "enum")).Strings()
-		if len(values) <= longestEnum {
-			found = append(found, values...)
+// strengthOf says how surely a tool is about a term that it has in these parts, from 0 to 1.
+func strengthOf(in fields) float64 {
+	doubt := 1.0
+	for i, strength := range []float64{
+		headlineStrength, descriptionStrength, argumentStrength, choiceStrength, answerStrength,
+	} {
+		if in&(1<<i) != 0 {
+			doubt *= 1 - strength
 		}
 	}
-	return found
+	return 1 - doubt
+}
+
+// A document maps each term of a tool to the parts that have it.
+type document map[string]fields
+
+func documentOf(t *model.Tool) document {
+	d := document{}
+	d.add(inHeadline, t.Name, t.Title, pathVariable.ReplaceAllString(t.Plan().Path, "/"))
+	d.add(inHeadline, t.Listing.Keywords...)
+	if slices.Contains(words.Split(t.Plan().Path), "me") {
+		d["me"] = inHeadline
+	}
+	d.add(inDescription, strings.TrimPrefix(t.Description, t.Title))
+	d.add(inDescription, t.Tags...)
+	d.add(inAnswer, answerWords(t)...)
+	d.addArguments(t.Catalog.Defs, t.Input)
+	d.addArguments(t.Catalog.Defs, envelopeOf(t))
+	return d
+}
+
+func (d document) add(in fields, texts ...string) {
+	for _, text := range texts {
+		for _, term := range terms(text) {
+			d[term] |= in
+		}
+	}
+}
+
+// addArguments adds the names of an object's properties, and the values of their short enums.
+func (d document) addArguments(defs *schema.Defs, object *tree.Node) {
+	// A longer enum is data, such as a list of countries, and says little about the tool.
+	const longestEnum = 20
+	if object == nil {
+		return
+	}
+	for _, alternative := range defs.Alternatives(object) {
+		for _, argument := range alternative.Get("properties").Entries() {
+			d.add(inArguments, argument.Key)
+			flat := defs.Flatten(argument.Value)
+			if flat.Get("type").Str() == "boolean" {
+				d.add(inChoices, argument.Key)
+			}
+			values := cmp.Or(flat.Get("enum"), flat.At("items", "enum")).Strings()
+			if len(values) <= longestEnum {
+				d.add(inChoices, values...)
+				d.add(inChoices, flat.Get("const").Str())
+			}
+		}
+	}
+}
+
+// envelopeOf returns the schema of the one argument that holds all of a body, such as "data", or nil.
+func envelopeOf(t *model.Tool) *tree.Node {
+	params := t.Plan().Params
+	var envelope *tree.Node
+	for _, argument := range t.Input.Get("properties").Entries() {
+		if slices.ContainsFunc(params, func(p model.Param) bool { return p.Arg == argument.Key }) {
+			continue
+		}
+		if envelope != nil {
+			return nil
+		}
+		envelope = argument.Value
+	}
+	return envelope
 }
 
 func answerWords(t *model.Tool) []string {

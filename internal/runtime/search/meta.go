@@ -7,6 +7,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/execute"
 )
 
 // The names of the tools of search mode.
@@ -18,6 +19,13 @@ const (
 
 // DefaultLimit is how many hits a search gives unless it is told otherwise.
 const DefaultLimit = 10
+
+// The sizes of the arguments that the two small tools take. No guard of the set is asked about these tools, so
+// anyone who can reach them could otherwise have megabytes parsed. The longest query fits with every letter escaped.
+const (
+	searchInputBytes   = 32 << 10
+	describeInputBytes = 4 << 10
+)
 
 // metaFamily is the name of search mode's catalog, and the id of its one family.
 const metaFamily = "search"
@@ -32,9 +40,21 @@ const (
 	nameArgument      = `"name": {"type": "string", "description": "A name that search_tools gave."}`
 	describeArguments = `{` + nameArgument + `}`
 	callArguments     = `{` + nameArgument + `,
-		"arguments": {"type": "object", "description": "The tool's arguments, as describe_tool shows them."}
+		"arguments": {"type": "object", "description": "The tool's arguments, as describe_tool shows them."},
+		"select": {"type": "array", "maxItems": 50, "items": {"type": "string", "minLength": 1, "maxLength": 500},
+			"description": "Keep only these paths of the answer, such as items.id. Arrays need no index."}
 	}`
 )
+
+// An Extension changes search mode for a package that the runtime does not link. Its zero value changes nothing.
+type Extension struct {
+	// Change adds tools to those of [MetaTools], or rewords them.
+	Change func(*model.Catalog)
+	// Runs has the executors of the added tools, by name.
+	Runs map[string]execute.Func
+	// Describe gives the value of describe_tool.
+	Describe func(*model.Tool) *tree.Node
+}
 
 // MetaTools returns the three tools that stand for a catalog of count tools.
 func MetaTools(count int, readOnly bool) *model.Catalog {
@@ -45,6 +65,7 @@ func MetaTools(count int, readOnly bool) *model.Catalog {
 			"The hits include the tools that supply the ids which others need.", count),
 		Returns: "The best tools, each with its name, description and required arguments.",
 		Input:   inputSchema(searchArguments, "query"),
+		Listing: model.Listing{Limits: model.Limits{MaxInputBytes: searchInputBytes}},
 	}
 	describe := &model.Tool{
 		Name:  DescribeTool,
@@ -53,6 +74,7 @@ func MetaTools(count int, readOnly bool) *model.Catalog {
 			"Do this before its first call.",
 		Returns: "The tool's full definition.",
 		Input:   inputSchema(describeArguments, "name"),
+		Listing: model.Listing{Limits: model.Limits{MaxInputBytes: describeInputBytes}},
 	}
 	call := &model.Tool{
 		Name:        CallTool,

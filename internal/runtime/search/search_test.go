@@ -65,7 +65,7 @@ func TestSearch(t *testing.T) {
 			name:  "a named thing is looked up by text",
 			spec:  pottery,
 			query: "temperatures recorded in Big Bertha",
-			want:  []string{"readings", "history firing_id for readings", "look_up id for history"},
+			want:  []string{"readings", "look_up id for history", "history firing_id for readings"},
 		},
 		{name: "a name in quotes", spec: pottery, query: `"bertha"`, want: []string{"look_up"}},
 		{name: "a tool's own name", spec: pottery, query: "LIST_GLAZES", want: []string{"list_glazes", "list_kilns"}},

@@ -5,45 +5,45 @@ import (
 )
 
 const (
-	// leadingHits is how many of the best hits have their suppliers brought up.
-	leadingHits = 5
-	// supplierShare places a supplier just behind the hit that needs it.
-	supplierShare = 0.95
+	// leadingHits is how many of the best hits keep their places, and have their suppliers follow them.
+	leadingHits = 3
 	// supplyDepth brings up the suppliers of a hit, and theirs.
 	supplyDepth = 2
 )
 
-// raiseSuppliers raises, for each id that a leading hit needs, the one supplier
-// that suits the query best. It returns what each of those supplies.
-func (x *Index) raiseSuppliers(scores []float64, namesAThing bool) map[int]string {
+// withSuppliers puts behind the leading hits, for each id that they need, the one supplier
+// that suits the query best. It also returns what each of those supplies.
+func (x *Index) withSuppliers(ranked []int, scores []float64, namesAThing bool) ([]int, map[int]string) {
+	leading := ranked[:min(len(ranked), leadingHits)]
 	s := supplyChain{
 		Index:       x,
 		namesAThing: namesAThing,
-		own:         slices.Clone(scores),
-		raised:      scores,
+		own:         scores,
+		placed:      slices.Clone(leading),
 		supplies:    map[int]string{},
 	}
-	ranked := ranking(s.own)
-	for _, hit := range ranked[:min(len(ranked), leadingHits)] {
-		s.raise(hit, s.own[hit], supplyDepth)
+	for _, hit := range leading {
+		s.supply(hit, supplyDepth)
 	}
-	return s.supplies
+	rest := slices.DeleteFunc(ranked[len(leading):], func(tool int) bool { return s.supplies[tool] != "" })
+	return append(s.placed, rest...), s.supplies
 }
 
 // supplyChain chooses the suppliers for one query.
 type supplyChain struct {
 	*Index
 	namesAThing bool
-	// own holds the scores that the tools have by their words, and raised those with what hits pass on.
-	own, raised []float64
-	supplies    map[int]string
+	// own holds the scores that the tools have for the query.
+	own []float64
+	// placed lists the leading hits, and then the suppliers so far.
+	placed   []int
+	supplies map[int]string
 }
 
-func (s *supplyChain) raise(hit int, score float64, depth int) {
+func (s *supplyChain) supply(hit, depth int) {
 	if depth == 0 {
 		return
 	}
-	passedOn := score * supplierShare
 	for position, n := range s.needs[hit] {
 		if len(n.suppliers) == 0 {
 			continue
@@ -52,8 +52,10 @@ func (s *supplyChain) raise(hit int, score float64, depth int) {
 		if s.supplies[supplier] == "" {
 			s.supplies[supplier] = n.argument + " for " + s.tools[hit].Name
 		}
-		s.raised[supplier] = max(s.raised[supplier], passedOn)
-		s.raise(supplier, passedOn, depth-1)
+		if !slices.Contains(s.placed, supplier) {
+			s.placed = append(s.placed, supplier)
+		}
+		s.supply(supplier, depth-1)
 	}
 }
 

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,15 +15,49 @@ var stopWords = words.Set(`
 	the their them then there these they this those to us was we were what when where which who whom whose why
 	will with would you your`)
 
+// looseHyphen matches a prefix that some write with a hyphen and others without.
+var looseHyphen = regexp.MustCompile(`(?i)\b(re|un|de|e)-(\pL)`)
+
+// split returns the words of a text in lower case.
+func split(text string) []string {
+	if strings.Contains(text, "-") {
+		text = looseHyphen.ReplaceAllString(text, "$1$2")
+	}
+	return words.Split(text)
+}
+
 // terms returns the stems of the words that carry meaning.
 func terms(text string) []string {
 	var out []string
-	for _, word := range words.Split(text) {
+	for _, word := range split(text) {
 		if !stopWords[word] {
 			out = append(out, stem(word))
 		}
 	}
 	return out
+}
+
+func stems(list []string) []string {
+	out := make([]string, len(list))
+	for i, word := range list {
+		out[i] = stem(word)
+	}
+	return out
+}
+
+// root returns what a term shares with the words that are derived from it: "deploy" for "deployment",
+// "review" for "reviewer". They mean less nearly the same than the forms that share a stem.
+func root(term string) string {
+	const shortestRoot = 4
+	if before, found := strings.CutSuffix(term, "script"); found {
+		return before + "scrib"
+	}
+	for _, suffix := range []string{"ment", "ator", "rant", "ant", "er", "or", "ee", "at", "al"} {
+		if before, found := strings.CutSuffix(term, suffix); found && len(before) >= shortestRoot {
+			return before
+		}
+	}
+	return term
 }
 
 func distinct(terms []string) []string { return slices.Compact(slices.Sorted(slices.Values(terms))) }

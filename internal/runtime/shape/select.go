@@ -26,7 +26,33 @@ func Select(value []byte, selection schema.Selection) (selected []byte, matched 
 // NoMatch words the warning for a value in which a selection has matched
 // nothing. It names what the value has, which is what the config should select from.
 func NoMatch(value []byte, paths []string) string {
-	const mostNames = 20
+	return "The config selects " + phrase.Quoted(paths, mostNames) + ", and the answer has none of that" + has(value)
+}
+
+// SelectForCaller is Select for paths that a caller gave, with a warning of those that match nothing, or "".
+// If none matches, the value stays whole: the call may be a write, which cannot be made again to see its answer.
+func SelectForCaller(value []byte, paths []string) (selected []byte, warning string) {
+	var missed []string
+	for _, path := range paths {
+		if _, matched := Select(value, schema.Select([]string{path})); !matched {
+			missed = append(missed, path)
+		}
+	}
+	if len(missed) == len(paths) {
+		return value, "Nothing in the answer matches select, so it is given whole."
+	}
+	selected, _ = Select(value, schema.Select(paths))
+	if missed != nil {
+		warning = "Nothing in the answer matches " + phrase.Quoted(missed, mostNames) + has(value)
+	}
+	return selected, warning
+}
+
+// mostNames is how many paths or members a warning names.
+const mostNames = 20
+
+// has ends a warning with the members of a value, or of its first item.
+func has(value []byte) string {
 	in := rawjson.NewCursor(value)
 	if in.Peek() == '[' {
 		for range in.Items() {
@@ -41,11 +67,10 @@ func NoMatch(value []byte, paths []string) string {
 			break
 		}
 	}
-	warning := "The config selects " + phrase.Quoted(paths, mostNames) + ", and the answer has none of that"
 	if names == nil {
-		return warning + "."
+		return "."
 	}
-	return warning + "; it has " + phrase.Quoted(names, mostNames) + "."
+	return "; it has " + phrase.Quoted(names, mostNames) + "."
 }
 
 // selector copies what is selected in one pass.

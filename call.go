@@ -76,6 +76,10 @@ func (c *invocation) call(ctx context.Context, arguments []byte) (result *Result
 		}
 	}()
 	defer c.end()
+	if c.options.Job.Attempt != nil {
+		return c.resume(ctx, arguments)
+	}
+	c.options.Job.Given = arguments
 
 	release, denied := c.authorise(ctx)
 	defer release()
@@ -212,6 +216,9 @@ func (c *invocation) validate(ctx context.Context, arguments []byte, again bool)
 		admit = admitter.Readmit
 	}
 	args, err := admit(ctx, arguments)
+	if err == nil {
+		err = c.attachJob(&args)
+	}
 	if err != nil {
 		return admission{refusal: c.failure(err)}
 	}
@@ -344,6 +351,7 @@ func (c *invocation) shape(outcome execute.Outcome) *Result {
 		Cut:        outcome.Cut,
 		Header:     outcome.Header,
 		Warnings:   outcome.Warnings,
+		Files:      convertFiles[ResultFile](outcome.Files),
 		textLimit:  cmp.Or(outcome.TextLimit, c.settings.MaxTextBytes),
 	}
 	paths := c.model().Select

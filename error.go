@@ -36,6 +36,10 @@ const (
 	// CodeUpstreamFailed means that the API could not be reached, answered with a
 	// status other than 2xx, or gave an answer that could not be read.
 	CodeUpstreamFailed = "tools.upstream.failed"
+	// CodeFileTooLarge means that a file, or what it holds, passes a limit of the tool's.
+	CodeFileTooLarge = "tools.file.too_large"
+	// CodeFileUnsupported means that a file is of a type that the tool does not take.
+	CodeFileUnsupported = "tools.file.unsupported_type"
 )
 
 // Error is why a call failed. It is the only error that [Set.Call] returns,

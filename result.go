@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
@@ -31,6 +32,8 @@ type Result struct {
 	Warnings []string
 	// Cut says what [Result.ForModel] left out of Value.
 	Cut string
+	// Files holds what a job has made besides Value.
+	Files []ResultFile
 
 	// textLimit is how much of Value a model is shown. Zero stands for the default.
 	textLimit int
@@ -55,6 +58,7 @@ func (r *Result) outcome() execute.Outcome {
 		Cut:        r.Cut,
 		Header:     r.Header,
 		Warnings:   r.Warnings,
+		Files:      convertFiles[job.File](r.Files),
 		TextLimit:  r.textLimit,
 	}
 }
@@ -75,6 +79,9 @@ func (r *Result) Notes() string {
 	notes := slices.Clone(r.Warnings)
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		notes = append(notes, "Header "+name+": "+strings.Join(r.Header[name], ", "))
+	}
+	for _, file := range r.Files {
+		notes = append(notes, file.note())
 	}
 	if r.Cut != "" {
 		notes = append(notes, "The result was cut to fit: "+r.Cut+". Ask for less to see the rest.")

@@ -2,7 +2,7 @@ package model
 
 import "github.com/toolc/toolc/internal/json/tree"
 
-// The values of a Listing that keep a tool from being run.
+// The values of a Listing that change whether and how a tool is run.
 const (
 	StatusUnavailable = "unavailable"
 	ExecutionJob      = "job"

@@ -149,11 +149,8 @@ func (t *Tool) Timeout() time.Duration {
 	return cmp.Or(stated, DefaultTimeout)
 }
 
-// Runnable reports whether the tool is of a kind that the runtime can run,
-// which has no job queue and takes no uploads.
-func (t *Tool) Runnable() bool {
-	return !t.Listing.NoAPI && t.Listing.Execution != ExecutionJob && t.Listing.Files == nil
-}
+// Runnable reports whether the tool has a method in the generated Client: it has an API, and needs no JobHandler.
+func (t *Tool) Runnable() bool { return !t.Listing.NoAPI && !t.NeedsJobHandler() }
 
 // ReadOnly reports whether a call changes nothing.
 func (t *Tool) ReadOnly() bool { return t.SideEffects == "" }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/registry/contract"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // compareAccess compares who may call a tool, and with what.
@@ -14,6 +15,7 @@ func (c *comparer) compareAccess(old, now *model.Tool) {
 	if isCallable(old) && !isCallable(now) {
 		c.add(Breaking, "", "it can no longer be run")
 	}
+	c.compareJobs(old, now)
 	was, is := contract.TermsOf(old), contract.TermsOf(now)
 	if was.Anonymous && !is.Anonymous || was.Capability != is.Capability {
 		c.add(Breaking, "", "the registry now wants a token with %s", is.Capability)
@@ -26,8 +28,32 @@ func (c *comparer) compareAccess(old, now *model.Tool) {
 	c.compareCredentials(old, now)
 }
 
+// compareJobs compares whether a call is answered with a job, and which files it may bring.
+func (c *comparer) compareJobs(old, now *model.Tool) {
+	if !isCallable(old) || !isCallable(now) {
+		return
+	}
+	if now.IsJob() && !old.IsJob() {
+		c.add(Breaking, "", "it now runs as a job")
+	}
+	if old.IsJob() && !now.IsJob() {
+		c.add(Breaking, "", "it no longer runs as a job")
+	}
+	was, is := old.FileRules(), now.FileRules()
+	isDropped := func(media string) bool {
+		kind, _, _ := strings.Cut(media, "/")
+		return !slices.Contains(is.Accept, media) && !slices.Contains(is.Accept, kind+"/*")
+	}
+	switch {
+	case is.Min > was.Min:
+		c.add(Breaking, "", "it now needs %s", phrase.Count(is.Min, "file"))
+	case is.Max < was.Max || is.MaxBytes < was.MaxBytes || slices.ContainsFunc(was.Accept, isDropped):
+		c.add(Breaking, "", "it no longer takes all the files that it did")
+	}
+}
+
 func isCallable(t *model.Tool) bool {
-	return t.Runnable() && contract.TermsOf(t).Status != model.StatusUnavailable
+	return !t.Listing.NoAPI && contract.TermsOf(t).Status != model.StatusUnavailable
 }
 
 func (c *comparer) compareCredentials(old, now *model.Tool) {

@@ -113,6 +113,9 @@ func (r *apiReader) add(name string, s Symbol) {
 	}
 	s.Tool = r.tool
 	s.servesAll = r.file == clientFile && s.Kind != InterfaceMethod
+	if r.file == jobsFile && (s.Type == "interface" || s.Kind == Function) {
+		s.Tool, s.servesAll = "", true
+	}
 	r.api.Symbols = append(r.api.Symbols, &s)
 	r.api.byName[s.Name] = &s
 }
@@ -126,7 +129,7 @@ func (r *apiReader) text(e ast.Expr) string {
 }
 
 func (r *apiReader) constant(spec *ast.ValueSpec) {
-	if r.file == toolsFile && len(spec.Values) > 0 {
+	if (r.file == toolsFile || r.file == jobsFile) && len(spec.Values) > 0 {
 		r.tool, _ = strconv.Unquote(r.text(spec.Values[0]))
 	}
 	enum := r.text(spec.Type)
@@ -152,12 +155,25 @@ func (r *apiReader) members(kind SymbolKind, owner string, list *ast.FieldList) 
 		s := Symbol{Kind: kind, Owner: owner, Type: r.text(member.Type)}
 		if function, isMethod := member.Type.(*ast.FuncType); isMethod {
 			s.Type = r.signature(function)
+			r.turnToJob(function)
 		}
 		if embedded, isImported := member.Type.(*ast.SelectorExpr); isImported && len(member.Names) == 0 {
 			r.add(embedded.Sel.Name, s)
 		}
 		for _, name := range member.Names {
 			r.add(name.Name, s)
+		}
+	}
+}
+
+// turnToJob makes the tool of a JobHandler's method the one whose Input it takes.
+func (r *apiReader) turnToJob(method *ast.FuncType) {
+	if r.file != jobsFile {
+		return
+	}
+	for _, param := range r.types(method.Params) {
+		if input := r.api.Lookup(param); input != nil {
+			r.tool = input.Tool
 		}
 	}
 }

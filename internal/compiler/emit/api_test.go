@@ -20,6 +20,8 @@ tools:
   - {name: first, description: One., output: {schema: {anyOf: [{type: array}, {items: {type: string}}]}}}
   - {name: second, description: Two., input: {type: object, properties: {file: {$ref: "#/schemas/File"}}}}
   - {name: third, description: Three., output: {schema: {$ref: "#/schemas/File"}}}
+  - {name: slow, description: Four., execution: job, job: {type: a.b, operation: c}, output: {kind: file}}
+  - {name: slower, description: Five., execution: job, job: {type: a.b, operation: c}}
 `
 	result := testkit.Compiled(t, source)
 	files := emitGo(t, result.Bindings, nil).Files
@@ -45,6 +47,9 @@ tools:
 		{"FirstOutput.Raw", "field | bind.Raw | FirstOutput | first"},
 		{"FirstOutput.AsList", "method | func() ([]any, error) | FirstOutput | first"},
 		{"FirstOutputFromStringList", "function | func([]string) FirstOutput | FirstOutput | first"},
+		{"JobHandler", "type | interface |  | first"},
+		{"JobHandler.Slow", "handler method | func(context.Context, SlowInput, *toolc.Job) error | JobHandler | slow"},
+		{"SlowerInput", "type | struct |  | slower"},
 		{"Client.tools", ""},
 		{"manifestJSON", ""},
 	}
@@ -61,7 +66,7 @@ tools:
 	}
 
 	t.Run("for some of the tools", func(t *testing.T) {
-		api, err := emit.ReadAPI(files, &model.Catalog{Tools: result.Catalog.Tools[2:]})
+		api, err := emit.ReadAPI(files, &model.Catalog{Tools: result.Catalog.Tools[2:3]})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,7 +77,7 @@ tools:
 			}
 		}
 		want := strings.Fields("CatalogName Client Handler Handler.Third New Client.Tools " +
-			"ToolThird ThirdInput Client.Third File File.Kind File.Within FileKind FileKindA")
+			"ToolThird ThirdInput Client.Third File File.Kind File.Within FileKind FileKindA JobHandler WithJobHandler")
 		if !slices.Equal(got, want) || len(api.Symbols) != len(want) || api.Lookup("FirstOutput") != nil {
 			t.Errorf("got %s of %d symbols, want %s", got, len(api.Symbols), want)
 		}

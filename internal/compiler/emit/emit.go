@@ -23,11 +23,12 @@ const (
 	typesFile   = "types.gen.go"
 	pagesFile   = "pages.gen.go"
 	gettersFile = "getters.gen.go"
+	jobsFile    = "jobs.gen.go"
 )
 
 // FileNames lists every file that the bindings of a catalog can have.
 func FileNames() []string {
-	return []string{clientFile, toolsFile, typesFile, pagesFile, gettersFile}
+	return []string{clientFile, toolsFile, typesFile, pagesFile, gettersFile, jobsFile}
 }
 
 // Catalog is a catalog with what its Go code needs besides.
@@ -86,6 +87,7 @@ func Go(c *Catalog, options Options) (*Package, error) {
 		d.typesFile(options),
 		d.pagesFile(options),
 		d.gettersFile(options),
+		d.jobsFile(options),
 	}
 	sources := map[string][]byte{}
 	for _, f := range files {
@@ -114,6 +116,7 @@ type design struct {
 	formatsMet []string
 	// labels holds what the lock is to keep of the variants' labels.
 	labels map[string]string
+	jobs   jobDesign
 }
 
 // method is a tool as Go sees it.
@@ -175,6 +178,7 @@ func newDesign(c *Catalog, defNames []string, locked map[string]string) *design 
 			m.all = m.addCompanion("All")
 		}
 	}
+	d.jobs = t.typeJobs(c.Tools)
 	t.addRestoredFields()
 	for _, m := range d.methodsByName() {
 		t.addOtherBodies(m)

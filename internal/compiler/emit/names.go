@@ -32,6 +32,7 @@ func assignNames(d *design, locked map[string]string, faults *diag.List) map[str
 	n.grant(topLevel, typeWishes(known))
 	n.grant(topLevel, slices.Concat(n.toolWishes(d.methodsByName()), memberWishes(known)))
 	held := slices.DeleteFunc(renamedLastTime(locked), func(name string) bool { return !topLevel.take(name) })
+	n.grant(topLevel, n.jobWishes(&d.jobs))
 	n.grant(topLevel, typeWishes(newcomers))
 	n.grant(topLevel, memberWishes(newcomers))
 	for _, name := range held {

@@ -11,6 +11,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/coerce"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
@@ -41,6 +42,8 @@ type Arguments struct {
 	Object *tree.Node
 	// Payload is the text of the argument that [Config].Payload names, or nil.
 	Payload []byte
+	// Job is what the call brings besides, for a job or file tool. The call path sets it.
+	Job *job.Request
 }
 
 // Admitter admits the arguments of one tool. It is safe for concurrent use.

@@ -1,6 +1,6 @@
 // Package execute is the stage of a call in which a tool runs. Each way of
-// running one is an [Executor]: a request to an API, a handler in Go, a mock,
-// or a preview. Package toolc adds the one that forwards to another set.
+// running one is an [Executor]: a request to an API, a handler in Go, a job,
+// a mock, or a preview. Package toolc adds the one that forwards to another set.
 package execute
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/outbound"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/upstream"
@@ -60,6 +61,7 @@ type Outcome struct {
 	Cut        string
 	Header     http.Header
 	Warnings   []string
+	Files      []job.File
 	// TextLimit is how much of the value a model is shown, if that is not the limit of the tool's own catalog.
 	TextLimit int
 	// StandIn is set if Value only describes the call, as {"status": 204} does, so that nothing is selected from it.
@@ -70,6 +72,8 @@ type Outcome struct {
 type Config struct {
 	// Handlers runs the tools that are written in Go, by name.
 	Handlers map[string]Handler
+	// JobHandlers runs those of them that are jobs or take files.
+	JobHandlers map[string]JobHandler
 	// Preview describes each call in place of running it, and wins over Mock.
 	Preview bool
 	Mock    bool
@@ -102,6 +106,8 @@ func For(tool *model.Tool, client *upstream.Client, config *Config) (Executor, e
 		return argumentsPreview{tool: tool}, nil
 	case config.Mock:
 		return newMock(tool, nil), nil
+	case tool.NeedsJobHandler():
+		return newJobs(tool, config)
 	}
 	return newHandler(tool, config)
 }
@@ -126,8 +132,8 @@ func checkListing(tool *model.Tool, config *Config) error {
 		return problem.Errorf(problem.NotRunnable, "%s is listed, but has no API to call", tool.Name)
 	case tool.Listing.Status == model.StatusUnavailable:
 		return problem.Errorf(problem.ToolUnavailable, "%s is unavailable: %s", tool.Name, tool.Listing.StatusReason)
-	case !tool.Runnable() && !config.Mock:
-		const format = "%s runs as a job or takes files, and toolc has no job queue and takes no uploads"
+	case tool.NeedsJobHandler() && config.JobHandlers[tool.Name] == nil && !config.Mock:
+		const format = "%s runs as a job or takes files, and this program has no JobHandler for it"
 		return problem.Errorf(problem.Unavailable, format, tool.Name)
 	}
 	return nil

@@ -27,7 +27,7 @@ type handler struct {
 	output *validate.Validator
 }
 
-func newHandler(tool *model.Tool, config *Config) (Executor, error) {
+func newHandler(tool *model.Tool, config *Config) (*handler, error) {
 	e := &handler{tool: tool, config: config, handle: config.Handlers[tool.Name]}
 	if !config.CheckResults || tool.Output == nil {
 		return e, nil

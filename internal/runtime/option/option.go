@@ -28,6 +28,16 @@ func Handlers(handlers map[string]execute.Handler) toolc.Option {
 	}
 }
 
+// JobHandlers is [Handlers] for the tools that are jobs or take files.
+func JobHandlers(handlers map[string]execute.JobHandler) toolc.Option {
+	return func(s *set) {
+		if s.Execute.JobHandlers == nil {
+			s.Execute.JobHandlers = make(map[string]execute.JobHandler, len(handlers))
+		}
+		maps.Copy(s.Execute.JobHandlers, handlers)
+	}
+}
+
 // OnUnsentCredential tells notify of each credential that a request goes without. It may be called concurrently.
 func OnUnsentCredential(notify func(tool *model.Tool, scheme string)) toolc.Option {
 	return func(s *set) { s.Upstream.OnUnsent = notify }

@@ -32,6 +32,18 @@ const (
 	MethodNotAllowed    = "tools.method.not_allowed"
 )
 
+// The codes of jobs and files.
+const (
+	FileTooLarge    = "tools.file.too_large"
+	FileUnsupported = "tools.file.unsupported_type"
+	FileNotFound    = "tools.run.file_not_found"
+	JobNotFound     = "tools.job.not_found"
+	JobFinished     = "tools.job.already_finished"
+	JobNotFailed    = "tools.job.not_failed"
+	JobCancelled    = "tools.job.cancelled"
+	JobInterrupted  = "tools.job.interrupted"
+)
+
 type description struct {
 	status int
 	title  string
@@ -57,6 +69,15 @@ var descriptions = map[string]description{
 	Unavailable:         {http.StatusServiceUnavailable, "Tool unavailable"},
 	Busy:                {http.StatusServiceUnavailable, "Busy"},
 	Timeout:             {http.StatusGatewayTimeout, "Tool timed out"},
+
+	FileNotFound:    {http.StatusNotFound, "No such file"},
+	JobNotFound:     {http.StatusNotFound, "No such job"},
+	JobFinished:     {http.StatusConflict, "Job already finished"},
+	JobNotFailed:    {http.StatusConflict, "Job has not failed"},
+	JobCancelled:    {http.StatusConflict, "Job cancelled"},
+	FileTooLarge:    {http.StatusRequestEntityTooLarge, "File too large"},
+	FileUnsupported: {http.StatusUnsupportedMediaType, "Unsupported type of file"},
+	JobInterrupted:  {http.StatusServiceUnavailable, "Job interrupted"},
 }
 
 // Describe returns the HTTP status and the title of a code. A code that is not

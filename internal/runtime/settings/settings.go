@@ -11,6 +11,7 @@ import (
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/shape"
 	"github.com/toolc/toolc/internal/runtime/upstream"
@@ -65,6 +66,8 @@ type Call struct {
 	Pipes *pipe.Ends
 	// FileBytes is how much of a typed call's arguments is the base64 of files.
 	FileBytes int
+	// Job is what the call brings for a job or file tool.
+	Job job.Request
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.

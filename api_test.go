@@ -22,7 +22,7 @@ var publicPackages = []string{
 	"/bind",
 	"/egress",
 	"/fixtures",
-	"/serve",
+	"/jobs", "/serve",
 	"/serve/mcpserve",
 	"/serve/pgstore",
 	"/testbench",

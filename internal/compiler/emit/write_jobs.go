@@ -84,7 +84,7 @@ func (n *namer) jobWishes(d *jobDesign) []wish {
 
 // jobsFile holds the name and the Input of each job or file tool, and then the interface that runs them.
 func (d *design) jobsFile(options Options) *file {
-	f := newFile(jobsFile, options)
+	f := d.newFile(jobsFile, options)
 	for _, m := range d.jobs.methods {
 		f.add(m.writeJobInput)
 	}
@@ -109,7 +109,8 @@ func (d *jobDesign) writeHandler(g *jen.Group) {
 	g.Type().Id(d.handler).InterfaceFunc(func(g *jen.Group) {
 		for _, m := range d.methods {
 			t := m.tool
-			comment(g, append([]string{t.GoName + " runs " + t.Name + "."}, paragraphs(t.Doc, shortComment)...)...)
+			first := []string{t.GoName + " runs " + t.Name + "."}
+			comment(g, slices.Concat(first, sourceText(t.Doc, shortComment, t.Deprecated))...)
 			params := append(m.params(), jen.Id("job").Op("*").Qual(runtimePath, "Job"))
 			signature := g.Id(t.GoName).Params(params...)
 			if m.out == nil {

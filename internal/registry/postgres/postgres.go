@@ -34,7 +34,7 @@ type State struct {
 
 // Open connects to a database, and brings its tables up to date.
 func Open(ctx context.Context, url string) (*State, error) {
-	pool, err := connect(ctx, url)
+	pool, err := Connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,8 @@ func Open(ctx context.Context, url string) (*State, error) {
 	return s, nil
 }
 
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+// Connect returns a pool that has reached the database. Its errors hold no password.
+func Connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	// The parser's own error is left out, because it may quote a password.
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil || !strings.Contains(url, "://") {

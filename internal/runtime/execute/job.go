@@ -93,7 +93,7 @@ func (e *jobs) Prepare(ctx context.Context, args admit.Arguments) (Run, error) {
 // perform calls the handler.
 func (e *jobs) perform(ctx context.Context, call Call, args *tree.Node, request job.Request) (Outcome, error) {
 	work := &Work{Limits: e.tool.Listing.Limits, Files: request.Files, call: call}
-	work.Results = job.NewResults(request.Attempt)
+	work.Results = job.NewResults(e.tool, request.Attempt)
 	if request.Attempt != nil {
 		work.JobID = request.Attempt.JobID
 	}

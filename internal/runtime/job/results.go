@@ -11,6 +11,8 @@ import (
 	"hash"
 	"io"
 	"sync"
+
+	"github.com/toolc/toolc/internal/catalog/model"
 )
 
 // mostResults is the contract's limit on the files of a result.
@@ -21,6 +23,7 @@ var errEnded = errors.New("the job has ended, so nothing more can be written")
 // Results collects the files that a handler writes. It is safe for concurrent
 // use, also by a handler that is still at work when its time is up.
 type Results struct {
+	tool *model.Tool
 	// store makes the file with an index. If it is nil, the files are kept in memory.
 	store func(index int) (io.WriteCloser, error)
 
@@ -31,12 +34,12 @@ type Results struct {
 	failure error
 }
 
-// NewResults returns the results of an attempt. Without one, they are kept in memory.
-func NewResults(attempt *Attempt) *Results {
+// NewResults returns the results of an attempt at a tool. Without an attempt, they are kept in memory.
+func NewResults(tool *model.Tool, attempt *Attempt) *Results {
 	if attempt == nil {
-		return &Results{}
+		return &Results{tool: tool}
 	}
-	return &Results{store: attempt.Create}
+	return &Results{tool: tool, store: attempt.Create}
 }
 
 type resultFile struct {
@@ -54,6 +57,8 @@ func (r *Results) Create(name, media string) (io.Writer, error) {
 	switch {
 	case r.ended:
 		return nil, errEnded
+	case !r.tool.IsJob():
+		return nil, fmt.Errorf("only a job can give files; say execution: job for %s in its catalog", r.tool.Name)
 	case len(r.files) == mostResults:
 		return nil, fmt.Errorf("a job may give %d files; put more than that in an archive", mostResults)
 	case !isMediaType(media):

@@ -125,6 +125,7 @@ paths:
                 state: paid
                 customer: {name: Example Ltd, email: orders@example.com}
                 lines: [{sku: KTL-1, quantity: 2}]
+        "404": {$ref: "#/components/responses/Problem"}
     patch:
       operationId: updateOrder
       summary: Change an order's state or note
@@ -150,7 +151,42 @@ paths:
       tags: [orders]
       responses:
         "204": {description: The order was cancelled.}
+  /orders/{id}/refunds:
+    post:
+      operationId: refundOrder
+      summary: Give money back
+      tags: [orders]
+      parameters:
+        - {name: id, in: path, required: true, description: The order's number., schema: {type: integer, format: int64}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [amount]
+              properties:
+                amount: {type: string, format: decimal, description: In euros.}
+                due: {type: string, format: date, description: The day on which to pay. The default is today.}
+      responses:
+        "201":
+          description: The refund, if it was made at once.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/billing.v1.Refund"}
+        "202":
+          description: The ticket of a refund that someone must approve first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/billing.v1.Ticket"}
+        "409": {$ref: "#/components/responses/Problem"}
 components:
+  responses:
+    Problem:
+      description: Why the request was refused.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/problem_details"}
   securitySchemes:
     apiKey: {type: apiKey, in: header, name: X-Api-Key}
     oauth:
@@ -223,3 +259,21 @@ components:
       properties:
         name: {type: string}
         children: {type: array, items: {$ref: "#/components/schemas/Category"}}
+    billing.v1.Refund:
+      type: object
+      required: [amount, madeAt]
+      properties:
+        amount: {type: string, format: decimal, description: In euros.}
+        madeAt: {type: string, format: date-time}
+    billing.v1.Ticket:
+      type: object
+      description: Stands for a refund that waits for approval.
+      required: [number]
+      properties:
+        number: {type: integer, format: int64}
+    problem_details:
+      type: object
+      required: [reason]
+      properties:
+        reason: {type: string, enum: [unknown_order, already_refunded]}
+        detail: {type: string}

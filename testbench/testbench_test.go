@@ -111,7 +111,7 @@ func TestBadConfigs(t *testing.T) {
 		"a rate above 1":       {config: testbench.Config{ErrorRate: 2}, want: "from 0 to 1"},
 		"a rate that is NaN":   {config: testbench.Config{NoiseRate: math.NaN()}, want: "from 0 to 1"},
 		"a negative latency":   {config: testbench.Config{Latency: -1}, want: "not be negative"},
-		"more decoys than fit": {config: testbench.Config{Decoys: 73}, want: "room for 72 decoys"},
+		"more decoys than fit": {config: testbench.Config{Decoys: 1000}, want: "decoys, not 1000"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := testbench.Apply(mockedShop(t), c.config)

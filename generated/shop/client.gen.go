@@ -12,6 +12,7 @@ import (
 
 // If this line does not compile, upgrade github.com/toolc/toolc or generate again.
 const _ = bind.SupportsGeneratedCodeV1
+const _ = bind.SupportsGeneratedCodeV2
 
 // CatalogName is what toolc.ContextWithCredential and the command's flags call this catalog.
 const CatalogName = "shop"

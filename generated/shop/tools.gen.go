@@ -4,6 +4,8 @@ package shop
 
 import (
 	"context"
+	"encoding/json"
+	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
@@ -129,6 +131,8 @@ type GetOrderInput struct {
 // GetOrder calls GET /orders/{id}.
 //
 // Get an order.
+//
+// If it fails, toolc.Error.Decode reads [Problem] (404).
 func (c *Client) GetOrder(ctx context.Context, in GetOrderInput, options ...toolc.CallOption) (Order, error) {
 	return bind.Call[Order](ctx, c.tools, ToolGetOrder, in, options)
 }
@@ -166,4 +170,36 @@ type CancelOrderInput struct {
 // Cancel an order.
 func (c *Client) CancelOrder(ctx context.Context, in CancelOrderInput, options ...toolc.CallOption) (struct{}, error) {
 	return bind.Call[struct{}](ctx, c.tools, ToolCancelOrder, in, options)
+}
+
+// ToolRefundOrder is the name by which a model calls RefundOrder.
+const ToolRefundOrder = "refund_order"
+
+// RefundOrderInput holds the arguments of RefundOrder.
+type RefundOrderInput struct {
+	// The order's number.
+	ID int64 `json:"id"`
+	// In euros.
+	Amount json.Number `json:"amount" wire:"string"`
+	// The day on which to pay. The default is today.
+	Due *time.Time `json:"due,omitzero" wire:"date"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v RefundOrderInput) MarshalJSON() ([]byte, error) {
+	return bind.Marshal(v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RefundOrderInput) UnmarshalJSON(data []byte) error {
+	return bind.Unmarshal(data, v)
+}
+
+// RefundOrder calls POST /orders/{id}/refunds.
+//
+// Give money back.
+//
+// If it fails, toolc.Error.Decode reads [Problem] (409).
+func (c *Client) RefundOrder(ctx context.Context, in RefundOrderInput, options ...toolc.CallOption) (RefundOrderOutput, error) {
+	return bind.Call[RefundOrderOutput](ctx, c.tools, ToolRefundOrder, in, options)
 }

@@ -4,6 +4,7 @@ package shop
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
@@ -85,6 +86,19 @@ func (v *Payment) UnmarshalJSON(data []byte) error {
 	return bind.Unmarshal(data, v)
 }
 
+// Problem is the schema problem_details.
+type Problem struct {
+	Reason ProblemReason `json:"reason"`
+	Detail *string       `json:"detail,omitzero"`
+}
+
+type ProblemReason string
+
+const (
+	ProblemReasonUnknownOrder    ProblemReason = "unknown_order"
+	ProblemReasonAlreadyRefunded ProblemReason = "already_refunded"
+)
+
 type Product struct {
 	SKU  string `json:"sku"`
 	Name string `json:"name"`
@@ -93,7 +107,39 @@ type Product struct {
 	Attributes map[string]string `json:"attributes,omitzero"`
 }
 
+// Refund is the schema billing.v1.Refund.
+type Refund struct {
+	// In euros.
+	Amount json.Number `json:"amount" wire:"string"`
+	MadeAt time.Time   `json:"madeAt"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Refund) MarshalJSON() ([]byte, error) {
+	return bind.Marshal(v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Refund) UnmarshalJSON(data []byte) error {
+	return bind.Unmarshal(data, v)
+}
+
+// RefundOrderOutput is the result of RefundOrder, with a field for each answer that it can give.
+type RefundOrderOutput struct {
+	// Result holds any answer that has no field below.
+	Result *Refund `json:"result,omitzero" toolc:"answer"`
+	// Accepted holds an answer with the status 202.
+	Accepted *Ticket `json:"202,omitzero" toolc:"status:202"`
+}
+
 type SearchProductsPrice struct {
 	Min *int64 `json:"min,omitzero"`
 	Max *int64 `json:"max,omitzero"`
+}
+
+// Ticket is the schema billing.v1.Ticket.
+//
+// Stands for a refund that waits for approval.
+type Ticket struct {
+	Number int64 `json:"number"`
 }

@@ -248,7 +248,7 @@ func TestListing(t *testing.T) {
 		for _, tool := range toolsOf(t, session) {
 			tools[tool.Name] = tool
 		}
-		wantEqual(t, "tools", len(tools), 79)
+		wantEqual(t, "tools", len(tools), len(set.List()))
 		wantEqual(t, "ADD only reads", tools["ADD"].Annotations.ReadOnlyHint, true)
 		wantEqual(t, "ADD has an output schema", tools["ADD"].OutputSchema != nil, true)
 		wantEqual(t, "cancel_order only reads", tools["cancel_order"].Annotations.ReadOnlyHint, false)

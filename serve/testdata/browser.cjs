@@ -61,7 +61,7 @@ async function main() {
     assert.deepEqual(await shown(), ["list_orders", "get_order"]);
     await page.fill("#search", "GET AN");
     assert.deepEqual(await shown(), ["get_order"]);
-    assert.match(await page.textContent("#shown"), /^1 of 9 tools, about \d+ tokens$/);
+    assert.match(await page.textContent("#shown"), /^1 of \d+ tools, about \d+ tokens$/);
 
     await page.click("text=get_order");
     await field("id").fill("seven");

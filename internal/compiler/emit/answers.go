@@ -166,15 +166,34 @@ func underPointer(typ *goType) *goType {
 // result returns the type that the tool's own method returns.
 func (m *method) result() *goType { return cmp.Or(m.wrapped, m.out) }
 
+// The starts of the paragraphs that name the types of a method's other bodies.
+const (
+	unheldNote   = "The result cannot hold "
+	failuresNote = "If it fails, toolc.Error.Decode reads "
+)
+
+// bodyNotesIn returns the rest of those paragraphs of a comment. Nothing else ties their types to the tool.
+func bodyNotesIn(comment string) string {
+	var notes []string
+	for paragraph := range strings.SplitSeq(comment, "\n\n") {
+		for _, start := range []string{unheldNote, failuresNote} {
+			if rest, isNote := strings.CutPrefix(paragraph, start); isNote {
+				notes = append(notes, rest[:max(strings.LastIndexByte(rest, ')'), 0)])
+			}
+		}
+	}
+	return strings.Join(notes, " ")
+}
+
 // bodyNotes returns the paragraphs of a method's comment that name the types of its other bodies.
 func (m *method) bodyNotes() []string {
 	var notes []string
 	if len(m.unheld) > 0 {
-		notes = append(notes, "The result cannot hold "+listBodies(m.unheld)+". "+
+		notes = append(notes, unheldNote+listBodies(m.unheld)+". "+
 			"Read such an answer with toolc.Capture and toolc.Response.Decode.")
 	}
 	if len(m.failures) > 0 {
-		notes = append(notes, "If it fails, toolc.Error.Decode reads "+listBodies(m.failures)+".")
+		notes = append(notes, failuresNote+listBodies(m.failures)+".")
 	}
 	return notes
 }

@@ -50,7 +50,11 @@ type Symbol struct {
 
 	// servesAll is set for what belongs to no one tool, such as New.
 	servesAll bool
+	// bodies is what a method's comment says of the types of its other answers.
+	bodies string
 }
+
+const parseMode = parser.SkipObjectResolution | parser.ParseComments
 
 // ReadAPI lists what Go files, given by name, export for the tools of a catalog.
 // What they have only for other tools is left out.
@@ -63,7 +67,7 @@ func ReadAPI(files map[string][]byte, c *model.Catalog) (*API, error) {
 		if files[name] == nil {
 			continue
 		}
-		parsed, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
+		parsed, err := parser.ParseFile(token.NewFileSet(), name, files[name], parseMode)
 		if err != nil {
 			return nil, err
 		}
@@ -179,7 +183,7 @@ func (r *apiReader) turnToJob(method *ast.FuncType) {
 }
 
 func (r *apiReader) function(d *ast.FuncDecl) {
-	s := Symbol{Kind: Function, Type: r.signature(d.Type)}
+	s := Symbol{Kind: Function, Type: r.signature(d.Type), bodies: bodyNotesIn(d.Doc.Text())}
 	// A constructor belongs to the type that it returns.
 	owners := r.types(d.Type.Results)
 	if d.Recv != nil {

@@ -53,7 +53,7 @@ func (r reach) visit(s *Symbol, tool string) {
 	for _, member := range r.members[s.Name] {
 		r.visit(member, tool)
 	}
-	for name := range strings.FieldsFuncSeq(s.Type, endsTypeName) {
+	for name := range strings.FieldsFuncSeq(s.Type+" "+s.bodies, endsTypeName) {
 		r.visit(r.api.Lookup(name), tool)
 	}
 }

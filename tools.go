@@ -24,6 +24,7 @@ import (
 // and is safe for concurrent use; Filter, Wrap, Guard and Merge give new sets.
 type Set struct {
 	setHandle
+	previewHandle
 	members []member
 	byName  map[string]member
 	// layers are those that a call passes if it names no tool of the set.
@@ -34,6 +35,9 @@ type Set struct {
 // setHandle gives the embedded field an unexported name.
 type setHandle = handle.Set[*Set, search.Extension]
 
+// previewHandle does the same for the handle that previews calls.
+type previewHandle = handle.Previews
+
 func newSet(members []member, layers []*layer) *Set {
 	s := &Set{members: members, layers: layers, byName: make(map[string]member, len(members))}
 	for _, m := range members {
@@ -41,6 +45,7 @@ func newSet(members []member, layers []*layer) *Set {
 	}
 	s.index = sync.OnceValue(func() *search.Index { return search.New(s.models()) })
 	s.setHandle = handle.NewSet(s.searchMode)
+	s.previewHandle = handle.NewPreviews(previewer{set: s})
 	return s
 }
 

@@ -15,6 +15,17 @@ func WithBound(ctx context.Context, argument string, value any) context.Context 
 	return context.WithValue(ctx, boundKey{argument: argument}, value)
 }
 
+type maskingKey struct{}
+
+// mask stands for a value as it does for a credential in a preview.
+const mask = "***"
+
+// MaskingShared returns the context for a call that is only shown to its caller. The bound
+// values that are not in the context are the operator's and may be secrets, so they are masked.
+func MaskingShared(ctx context.Context) context.Context {
+	return context.WithValue(ctx, maskingKey{}, true)
+}
+
 // hiddenNames lists the fixed and the bound arguments.
 func (a *Admitter) hiddenNames() []string {
 	return slices.Concat(a.tool.Fixed.Keys(), a.tool.BoundNames())
@@ -61,7 +72,19 @@ func (a *Admitter) boundValues(ctx context.Context) (*tree.Node, error) {
 		const format = "the program supplied a bound argument of %s that does not fit its schema: %s"
 		return nil, problem.Errorf(problem.Unavailable, format, a.tool.Name, faults[0].Path)
 	}
+	if ctx.Value(maskingKey{}) != nil {
+		return maskShared(ctx, values), nil
+	}
 	return values, nil
+}
+
+func maskShared(ctx context.Context, values *tree.Node) *tree.Node {
+	return values.Map(func(name string, value *tree.Node) *tree.Node {
+		if ctx.Value(boundKey{argument: name}) == nil {
+			return tree.NewString(mask)
+		}
+		return value
+	})
 }
 
 // boundValue returns one bound argument as JSON, or nil if the program gives no usable value.

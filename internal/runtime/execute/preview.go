@@ -11,6 +11,21 @@ import (
 	"github.com/toolc/toolc/internal/runtime/wire"
 )
 
+// PreviewOf returns the executor that describes the calls which another would run.
+func PreviewOf(tool *model.Tool, executor Executor) Executor {
+	switch e := executor.(type) {
+	case requestPreview:
+		return e
+	case *requests:
+		return requestPreview{requests: e}
+	case *mocked:
+		if e.requests != nil {
+			return requestPreview{requests: e.requests}
+		}
+	}
+	return argumentsPreview{tool: tool}
+}
+
 // requestPreview describes the request that a tool of an API would send.
 type requestPreview struct{ requests *requests }
 

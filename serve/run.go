@@ -40,6 +40,10 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 	if request.idempotencyKey != "" {
 		return s.runOnce(ctx, w, tool, request)
 	}
+	if wantsLiveRun(r) {
+		s.runLive(ctx, w, tool, request.input)
+		return nil
+	}
 	outcome, _ := s.execute(ctx, tool, request.input)
 	outcome.write(w)
 	return nil
@@ -95,9 +99,11 @@ func isRefusal(failure *toolc.Error) bool {
 }
 
 // execute calls a tool, and returns the answer to give, with the call's error if it had one.
-func (s *server) execute(ctx context.Context, tool *model.Tool, input []byte) (*answer, *toolc.Error) {
+func (s *server) execute(
+	ctx context.Context, tool *model.Tool, input []byte, options ...toolc.CallOption,
+) (*answer, *toolc.Error) {
 	start := time.Now()
-	result, err := s.gated.Call(ctx, tool.Name, input)
+	result, err := s.gated.Call(ctx, tool.Name, input, options...)
 	took := time.Since(start).Milliseconds()
 	failure, failed := errors.AsType[*toolc.Error](err)
 	if failed && isRefusal(failure) {

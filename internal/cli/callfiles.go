@@ -80,7 +80,7 @@ func (r *request) addFile(file argumentFile, limit int) error {
 	}
 	value, err := file.value(place, limit)
 	if err != nil {
-		return fmt.Errorf("--file %s: %w", file.argument, err)
+		return usagef("--file %s: %v", file.argument, err)
 	}
 	args, isSound := parseObject(r.arguments)
 	if !isSound {

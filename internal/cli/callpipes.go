@@ -1,16 +1,17 @@
 package cli
 
 import (
-	"syscall"
-	"os/signal"
-	"os"
 	"context"
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/pipe"
 )
 
 // pipeFlags are those with which call reads and writes more than fits in memory.
@@ -27,8 +28,6 @@ func (f *pipeFlags) register(command *cobra.Command) {
 		`print each event as {"event", "id", "data"}, and not only its data; implies --stream`)
 	flags.StringArrayVar(&f.files, "file", nil, "read an argument from a file, or from stdin for -: `NAME=FILE`")
 	flags.StringVarP(&f.output, "output", "o", "", "write the answer's content to `FILE`, or to stdout for -")
-	command.MarkFlagsMutuallyExclusive("stream", "output")
-	command.MarkFlagsMutuallyExclusive("event-names", "output")
 }
 
 // A request is one call, as the command line asks for it.
@@ -41,8 +40,11 @@ type request struct {
 
 // callWithPipes makes the call that the flags ask for.
 func (a *app) callWithPipes(ctx context.Context, flags *runFlags, pipes *pipeFlags, r request) error {
+	streams := pipes.stream || pipes.eventNames
 	switch {
-	case pipes.stream || pipes.eventNames:
+	case streams && pipes.output != "":
+		return usagef("--stream prints to stdout and takes no --output; redirect it with > FILE")
+	case streams:
 		return a.stream(ctx, flags, r, pipes.eventNames)
 	case pipes.output == "" || flags.dryRun:
 		return a.call(ctx, flags, r)
@@ -102,7 +104,7 @@ func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames 
 		case flags.dryRun:
 			line = tree.MustFrom(event.Value).Pretty()
 		case withNames:
-			line = namedEvent(event)
+			line = fmt.Appendf(nil, "%s\n", pipe.Event(event).JSON())
 		default:
 			line = fmt.Appendf(nil, "%s\n", event.Value)
 		}
@@ -111,9 +113,4 @@ func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames 
 		}
 	}
 	return nil
-}
-
-func namedEvent(event toolc.Event) []byte {
-	const format = `{"event":%s,"id":%s,"data":%s}` + "\n"
-	return fmt.Appendf(nil, format, tree.NewString(event.Name), tree.NewString(event.ID), event.Value)
 }

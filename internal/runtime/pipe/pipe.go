@@ -5,15 +5,23 @@ package pipe
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
+
+	"github.com/toolc/toolc/internal/json/tree"
 )
 
 // An Event is one event of a stream. Its fields are those of toolc.Event.
 type Event struct {
 	Name, ID string
 	Value    json.RawMessage
+}
+
+// JSON returns the event as {"event", "id", "data"}.
+func (e Event) JSON() []byte {
+	return fmt.Appendf(nil, `{"event":%s,"id":%s,"data":%s}`, tree.NewString(e.Name), tree.NewString(e.ID), e.Value)
 }
 
 // Emit takes one event. An error ends the stream.

@@ -193,7 +193,7 @@ func (r *apiReader) function(d *ast.FuncDecl) {
 	if len(owners) > 0 {
 		s.Owner = strings.TrimPrefix(owners[0], "*")
 	}
-	if r.file == pagesFile {
+	if r.file == pagesFile || r.file == streamsFile {
 		r.tool = r.toolCalledBy(d)
 	}
 	r.add(d.Name.Name, s)

@@ -22,13 +22,14 @@ const (
 	toolsFile   = "tools.gen.go"
 	typesFile   = "types.gen.go"
 	pagesFile   = "pages.gen.go"
+	streamsFile = "streams.gen.go"
 	gettersFile = "getters.gen.go"
 	jobsFile    = "jobs.gen.go"
 )
 
 // FileNames lists every file that the bindings of a catalog can have.
 func FileNames() []string {
-	return []string{clientFile, toolsFile, typesFile, pagesFile, gettersFile, jobsFile}
+	return []string{clientFile, toolsFile, typesFile, pagesFile, streamsFile, gettersFile, jobsFile}
 }
 
 // Catalog is a catalog with what its Go code needs besides.
@@ -86,6 +87,7 @@ func Go(c *Catalog, options Options) (*Package, error) {
 		d.toolsFile(options),
 		d.typesFile(options),
 		d.pagesFile(options),
+		d.streamsFile(options),
 		d.gettersFile(options),
 		d.jobsFile(options),
 	}
@@ -132,6 +134,9 @@ type method struct {
 	// companions lists its further methods. all is the one that reads every page, or nil.
 	companions []*companion
 	all        *companion
+	// stream is the one that reads the events, which have the type event, or nil.
+	stream *companion
+	event  *goType
 }
 
 // chooseDesign returns the design that keeps the names in the lock.
@@ -179,6 +184,7 @@ func newDesign(c *Catalog, defNames []string, locked map[string]string) *design 
 		}
 	}
 	d.jobs = t.typeJobs(c.Tools)
+	t.addStreams(d.methodsByName())
 	t.addRestoredFields()
 	for _, m := range d.methodsByName() {
 		t.addOtherBodies(m)

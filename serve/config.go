@@ -23,6 +23,23 @@ type Config struct {
 	// Authenticate, if set, is used in place of Token. It returns nil and no
 	// error for a request without credentials, and an error for one with bad ones.
 	Authenticate func(*http.Request) (*Caller, error)
+	// Issuer is the OAuth authorization server whose tokens Authenticate takes. With
+	// one, every run and every MCP request needs a token, and a refusal says where
+	// to get it. oidcauth.Protect sets this, Authenticate and Resource.
+	Issuer string
+	// Resource is the URL for which a client is to ask a token. The default is that of /mcp.
+	Resource string
+	// HideForbidden shows each caller only the tools that it may run. To that caller, the others do not exist.
+	HideForbidden bool
+	// BoundClaims maps a bound argument to the claim of the [Caller] that fills
+	// it. A caller without the claim is refused. "a.b" is the member b of the claim a.
+	BoundClaims map[string]string
+	// CallerCredentials lists the upstream secrets that callers bring. The
+	// program's own are never used in their place.
+	CallerCredentials []CallerCredential
+	// Middleware stands outside the gate, first to last. Unlike that of the set, it also
+	// sees the calls that are refused for a capability or a quota, as an audit log must.
+	Middleware []toolc.Middleware
 	// PublicURL is where others reach the registry. The default is the catalog's
 	// own, if it has one. With a public URL, other websites may read the list.
 	PublicURL string
@@ -40,18 +57,10 @@ type Config struct {
 	// MaxRequestBytes is the size of a request's body. The default leaves room for 4 MiB of arguments.
 	MaxRequestBytes int
 	// MCP, if set, makes the handler for /mcp from the set behind the registry's
-	// gate. Pass mcpserve.Handler.
+	// gate. Pass mcpserve.Handler. With HideForbidden, it is called for each part of the set that callers may see.
 	MCP func(*toolc.Set) http.Handler
 	// Logger, if set, gets a line for each request, without its query, headers or body.
 	Logger *slog.Logger
-}
-
-// A Caller is who a request is from.
-type Caller struct {
-	// ID keys the caller's quotas and idempotent replays.
-	ID string
-	// Capabilities lists what the caller may run: "tools.tool.run", "tools.net.probe".
-	Capabilities []string
 }
 
 // check returns what is wrong with the limits of a config for these tools.

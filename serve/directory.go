@@ -33,14 +33,26 @@ func newDirectory(set *toolc.Set) (*directory, error) {
 			const format = "%s and %s both have the id %s; give one of their catalogs a prefix"
 			return nil, fmt.Errorf(format, other.Name, tool.Name, tool.ID)
 		}
-		d.tools = append(d.tools, tool)
-		d.byID[tool.ID] = tool
-		if !slices.Contains(d.catalogs, tool.Catalog) {
-			d.catalogs = append(d.catalogs, tool.Catalog)
-			d.updatedAt = max(d.updatedAt, tool.Catalog.UpdatedAt)
-		}
+		d.add(tool)
 	}
 	return d, nil
+}
+
+func (d *directory) add(tool *model.Tool) {
+	d.tools = append(d.tools, tool)
+	d.byID[tool.ID] = tool
+	if !slices.Contains(d.catalogs, tool.Catalog) {
+		d.catalogs = append(d.catalogs, tool.Catalog)
+		d.updatedAt = max(d.updatedAt, tool.Catalog.UpdatedAt)
+	}
+}
+
+// restate makes each tool's descriptor say what the rules enforce.
+func (d *directory) restate(rules *rules) {
+	for i, tool := range d.tools {
+		d.tools[i] = rules.stated(tool)
+		d.byID[tool.ID] = d.tools[i]
+	}
 }
 
 // sharedPublicURL returns the public URL that every catalog has, or "". That

@@ -22,14 +22,16 @@ import (
 type gate struct {
 	// slots holds one element for each call under way.
 	slots  chan struct{}
+	rules  *rules
 	quotas map[string]int
 	state  state
 	logger *slog.Logger
 }
 
-func newGate(config Config, state state) *gate {
+func newGate(config Config, rules *rules, state state) *gate {
 	return &gate{
 		slots:  make(chan struct{}, config.MaxConcurrent),
+		rules:  rules,
 		quotas: maps.Clone(config.Quotas),
 		state:  state,
 		logger: config.Logger,
@@ -42,8 +44,8 @@ func (g *gate) around(set *toolc.Set) *toolc.Set { return set.Wrap(g.charge).Gua
 // enter lets a call in before its arguments are read, so that one who may not
 // call costs nothing, and validation counts against the limit on runs.
 func (g *gate) enter(ctx context.Context, tool *toolc.Tool) (leave func(), err error) {
-	if refused := callerOf(ctx).mayRun(handle.Model(tool)); refused != nil {
-		return nil, refused
+	if err := g.rules.check(callerOf(ctx), handle.Model(tool)); err != nil {
+		return nil, err
 	}
 	select {
 	case g.slots <- struct{}{}:

@@ -24,6 +24,7 @@ var (
 	cacheable     = []string{"public, max-age=300"}
 	noStore       = []string{"no-store"}
 	revalidate    = []string{"no-cache"}
+	personal      = []string{"private, no-cache"}
 	ownAssetsOnly = []string{"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
 		"img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"}
 )
@@ -31,7 +32,7 @@ var (
 // A renderer makes the document for a request. It may depend only on what a documentKey holds.
 type renderer func(*http.Request) (*document, *toolc.Error)
 
-type documentKey struct{ base, path, query string }
+type documentKey struct{ view, base, path, query string }
 
 // apiRoute serves one of the contract's documents. With a public URL, other websites may read it.
 func (s *server) apiRoute(render renderer) route {
@@ -50,7 +51,7 @@ func (s *server) apiRoute(render renderer) route {
 		if refused != nil {
 			return refused
 		}
-		header["Cache-Control"] = cacheable
+		header["Cache-Control"] = s.caching(cacheable)
 		d.write(w, r)
 		return nil
 	}
@@ -63,18 +64,26 @@ func (s *server) pageRoute(render renderer) route {
 		if refused != nil {
 			return refused
 		}
-		w.Header()["Cache-Control"] = revalidate
+		w.Header()["Cache-Control"] = s.caching(revalidate)
 		w.Header()["Content-Security-Policy"] = ownAssetsOnly
 		d.write(w, r)
 		return nil
 	}
 }
 
+// caching keeps a proxy from giving one caller's view of the tools to another.
+func (s *server) caching(usual []string) []string {
+	if s.viewKey != "" {
+		return personal
+	}
+	return usual
+}
+
 // documentFor returns the document that a GET or HEAD asks for, and renders it the first time.
 func (s *server) documentFor(w http.ResponseWriter, r *http.Request, render renderer) (*document, *toolc.Error) {
 	// This is about what the cache spends on an entry.
 	const overhead = 1024
-	key := documentKey{base: s.base(r), path: r.URL.Path, query: r.URL.RawQuery}
+	key := documentKey{view: s.viewKey, base: s.base(r), path: r.URL.Path, query: r.URL.RawQuery}
 	d, cached := s.documents.Get(key)
 	if !cached {
 		var refused *toolc.Error

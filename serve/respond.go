@@ -76,7 +76,7 @@ func (a *answer) write(w http.ResponseWriter) {
 	header.Set("Content-Length", strconv.Itoa(len(a.body)))
 	header["Cache-Control"] = noStore
 	header["X-Content-Type-Options"] = noSniff
-	if a.status == http.StatusUnauthorized {
+	if a.status == http.StatusUnauthorized && header.Get("WWW-Authenticate") == "" {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
 	if a.retryAfter > 0 {

@@ -55,7 +55,13 @@ func (s *server) authorise(r *http.Request, tool *model.Tool) (caller, *toolc.Er
 	if refused != nil {
 		return who, refused
 	}
-	return who, who.mayRun(tool)
+	if s.rules.check(who, tool) == nil {
+		return who, nil
+	}
+	// The gate refuses this call by the same rules, and lets the middleware outside it see that.
+	_, err := s.gated.Call(withCaller(r.Context(), who), tool.Name, nil)
+	refused, _ = errors.AsType[*toolc.Error](err)
+	return who, refused
 }
 
 // runOnce runs a request that has an idempotency key, unless it has run before.
@@ -64,7 +70,7 @@ func (s *server) runOnce(
 ) *toolc.Error {
 	who := callerOf(ctx)
 	keyed := shared.Request{
-		Request:    replay.Request{Caller: who.key, Key: digestOf(request.idempotencyKey), Content: request.content},
+		Request:    replay.Request{Caller: who.owner, Key: digestOf(request.idempotencyKey), Content: request.content},
 		Anonymous:  !who.authenticated,
 		Repeatable: tool.ReadOnly(),
 	}

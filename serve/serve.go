@@ -17,6 +17,7 @@ import (
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/lru"
+	"github.com/toolc/toolc/internal/runtime/origin"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/text/phrase"
 )
@@ -34,6 +35,13 @@ type server struct {
 	requests  *requestReader
 	state     state
 	documents *lru.Cache[documentKey, *document]
+
+	rules *rules
+	// scopes lists the capabilities that the tools ask for.
+	scopes []string
+	// views holds copies of this server for HideForbidden. Only those have a viewKey.
+	views   *lru.Cache[string, *server]
+	viewKey string
 }
 
 // New returns the registry's handler. It can be mounted under a prefix with [http.StripPrefix].
@@ -56,6 +64,11 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	rules, err := newRules(&config, directory)
+	if err != nil {
+		return nil, err
+	}
+	directory.restate(rules)
 
 	state := newState(config)
 	s := &server{
@@ -63,10 +76,13 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		directory: directory,
 		public:    public,
 		origins:   origins,
-		gated:     newGate(config, state).around(set),
+		gated:     newGate(config, rules, state).around(set).Wrap(config.Middleware...),
 		requests:  newRequestReader(config),
 		state:     state,
 		documents: lru.New[documentKey, *document](cachedBytes),
+		rules:     rules,
+		scopes:    scopesOf(directory.tools),
+		views:     lru.New[string, *server](mostViews),
 	}
 	s.routes = s.newRoutes()
 	return s, nil
@@ -81,6 +97,7 @@ func ValidateToolList(list []byte) []toolc.Fault {
 // A route answers a request, or returns the refusal to answer it with.
 type route func(http.ResponseWriter, *http.Request) *toolc.Error
 
+// ServeHTTP lets a ServeMux hold a route. The server calls the route itself, and so gets its refusal.
 func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if refused := handle(w, r); refused != nil {
 		writeProblem(w, refused)
@@ -111,6 +128,10 @@ func (s *server) newRoutes() *http.ServeMux {
 
 	mux.HandleFunc("/healthz", health)
 	mux.Handle("/", route(noRoute))
+	if s.Issuer != "" {
+		mux.Handle(metadataPath, route(s.metadata))
+		mux.Handle(metadataPath+"/", route(s.metadata))
+	}
 	if s.MCP != nil {
 		mux.Handle("/mcp", s.mcpRoute(s.MCP(s.gated)))
 	}
@@ -123,7 +144,10 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer s.logRequest(r, recorder, time.Now())
 		w = recorder
 	}
-	route(s.dispatch).ServeHTTP(w, r)
+	if refused := s.dispatch(w, r); refused != nil {
+		s.challenge(w.Header(), r, refused)
+		writeProblem(w, refused)
+	}
 }
 
 func (s *server) dispatch(w http.ResponseWriter, r *http.Request) *toolc.Error {
@@ -134,7 +158,23 @@ func (s *server) dispatch(w http.ResponseWriter, r *http.Request) *toolc.Error {
 	if !isCleanPath(r.URL.Path) {
 		return noRoute(w, r)
 	}
-	s.routeOf(r).ServeHTTP(w, r)
+	if !s.HideForbidden || !showsTools(r) {
+		return s.follow(w, r)
+	}
+	who, refused := s.identify(r)
+	if refused != nil {
+		return refused
+	}
+	return s.viewFor(who).follow(w, r.WithContext(withCaller(r.Context(), who)))
+}
+
+// follow passes a request to its route.
+func (s *server) follow(w http.ResponseWriter, r *http.Request) *toolc.Error {
+	handler := s.routeOf(r)
+	if handle, isRoute := handler.(route); isRoute {
+		return handle(w, r)
+	}
+	handler.ServeHTTP(w, r)
 	return nil
 }
 
@@ -185,9 +225,17 @@ func (s *server) mcpRoute(mcp http.Handler) route {
 		if refused != nil {
 			return refused
 		}
-		r = r.WithContext(withCaller(r.Context(), who))
+		answer := &deniable{ResponseWriter: w}
+		answer.challenge = func(denied *toolc.Error) { s.challenge(w.Header(), r, denied) }
+		ctx := withCaller(r.Context(), who)
+		from := origin.Of(ctx)
+		from.Protocol = origin.MCP
+		from.IsPersonal = s.HideForbidden
+		from.OnDenied = answer.deny
+
+		r = r.WithContext(origin.NewContext(ctx, from))
 		r.Body = http.MaxBytesReader(w, r.Body, int64(s.MaxRequestBytes))
-		mcp.ServeHTTP(w, r)
+		mcp.ServeHTTP(answer, r)
 		return nil
 	}
 }

@@ -63,7 +63,7 @@ func (s screener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, writtenID(body), err)
 		return
 	}
-	r = r.WithContext(withDelivery(r.Context(), arguments))
+	r = r.WithContext(withDelivery(deniedOnlyAsAWhole(r.Context(), screened), arguments))
 	r.Body = io.NopCloser(bytes.NewReader(screened))
 	if asksForProgress(screened) {
 		s.streamingSDK.ServeHTTP(w, r)

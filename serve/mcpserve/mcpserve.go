@@ -31,6 +31,7 @@ const largestRequest = 64 << 20
 func Add(server *mcp.Server, set *toolc.Set) {
 	for _, tool := range set.List() {
 		call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			ctx = withOrigin(ctx, request)
 			result, err := set.Call(ctx, tool.Name(), request.Params.Arguments, progressOptions(ctx, request)...)
 			return newRenderer(handle.Model(tool), request).render(result, err), nil
 		}
@@ -73,7 +74,10 @@ func Serve(ctx context.Context, set *toolc.Set, in io.Reader, out io.Writer) err
 func newServer(set *toolc.Set) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "toolc", Version: version.String()},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+		&mcp.ServerOptions{
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+			SetCacheable: keepPersonal,
+		},
 	)
 	tools := newToolList(set)
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
@@ -109,7 +113,9 @@ func call(ctx context.Context, set *toolc.Set, request *mcp.CallToolRequest) (mc
 	if arguments == nil {
 		arguments = params.Arguments
 	}
+	ctx = withOrigin(ctx, request)
 	result, err := set.Call(ctx, params.Name, arguments, progressOptions(ctx, request)...)
+	reportDenial(ctx, err)
 	if tool, known := set.Lookup(params.Name); known {
 		return newRenderer(handle.Model(tool), request).render(result, err), nil
 	}

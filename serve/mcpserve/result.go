@@ -23,11 +23,14 @@ type renderer struct {
 }
 
 func newRenderer(tool *model.Tool, request *mcp.CallToolRequest) renderer {
-	r := renderer{tool: tool}
+	return renderer{tool: tool, revision: revisionOf(request)}
+}
+
+func revisionOf(request *mcp.CallToolRequest) string {
 	if params := request.Session.InitializeParams(); params != nil {
-		r.revision = params.ProtocolVersion
+		return params.ProtocolVersion
 	}
-	return r
+	return ""
 }
 
 func (r renderer) render(whole *toolc.Result, err error) *mcp.CallToolResult {

@@ -22,6 +22,15 @@ func WithCredential(ctx context.Context, catalog, scheme, secret string) context
 	return context.WithValue(ctx, credentialKey{catalog: catalog, scheme: scheme}, secret)
 }
 
+// callerSecret is a secret that the caller of a server has brought, or "" if it has brought none.
+type callerSecret string
+
+// WithCallerCredential is [WithCredential] for a scheme that is the caller's to
+// satisfy. Even if the secret is empty, nothing of the program's own is sent in its place.
+func WithCallerCredential(ctx context.Context, catalog, scheme, secret string) context.Context {
+	return context.WithValue(ctx, credentialKey{catalog: catalog, scheme: scheme}, callerSecret(secret))
+}
+
 func checkCredential(catalog *model.Catalog, scheme, secret string) error {
 	_, known := catalog.Schemes[scheme]
 	switch {
@@ -40,11 +49,35 @@ func checkCredential(catalog *model.Catalog, scheme, secret string) error {
 
 // secret returns the secret for a scheme, or "". One from the context wins over the client's own.
 func (c *Client) secret(ctx context.Context, scheme string) string {
-	secret, ok := ctx.Value(credentialKey{catalog: c.catalog.Name, scheme: scheme}).(string)
-	if !ok {
-		secret = c.config.Credentials[scheme]
+	switch given := ctx.Value(credentialKey{catalog: c.catalog.Name, scheme: scheme}).(type) {
+	case string:
+		return strings.TrimSpace(given)
+	case callerSecret:
+		return string(given)
 	}
-	return strings.TrimSpace(secret)
+	return strings.TrimSpace(c.config.Credentials[scheme])
+}
+
+// asCaller returns the alternatives that act as the caller, if the tool has any that could. Otherwise it returns all.
+func (c *Client) asCaller(ctx context.Context, alternatives []map[string][]string) []map[string][]string {
+	var satisfied []map[string][]string
+	isForCaller := false
+	for _, alternative := range alternatives {
+		var secrets []callerSecret
+		for scheme := range alternative {
+			if secret, ok := ctx.Value(credentialKey{catalog: c.catalog.Name, scheme: scheme}).(callerSecret); ok {
+				secrets = append(secrets, secret)
+			}
+		}
+		isForCaller = isForCaller || secrets != nil
+		if secrets != nil && !slices.Contains(secrets, "") {
+			satisfied = append(satisfied, alternative)
+		}
+	}
+	if isForCaller {
+		return satisfied
+	}
+	return alternatives
 }
 
 // choose returns the first alternative whose secrets are all at hand, or else the first that has some.
@@ -70,7 +103,7 @@ func (c *Client) choose(ctx context.Context, alternatives []map[string][]string)
 // authorize adds the credentials that the tool asks for, as far as the program has them.
 func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, tokens tokenSource) error {
 	ctx := out.request.Context()
-	chosen := c.choose(ctx, tool.HTTP.Security)
+	chosen := c.choose(ctx, c.asCaller(ctx, tool.HTTP.Security))
 	c.reportUnsent(tool, chosen)
 	for _, name := range slices.Sorted(maps.Keys(chosen)) {
 		secret := c.secret(ctx, name)

@@ -107,6 +107,17 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Order"}
+  /orders/changes:
+    get:
+      operationId: watchOrders
+      summary: Follow changes to orders as they happen
+      tags: [orders]
+      responses:
+        "200":
+          description: An event for each order that changes.
+          content:
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Order"}
   /orders/{id}:
     parameters:
       - {name: id, in: path, required: true, description: The order's number., schema: {type: integer, format: int64}}

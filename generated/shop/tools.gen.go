@@ -119,6 +119,19 @@ func (c *Client) CreateOrder(ctx context.Context, in CreateOrderInput, options .
 	return bind.Call[Order](ctx, c.tools, ToolCreateOrder, in, options)
 }
 
+// ToolWatchOrders is the name by which a model calls WatchOrders.
+const ToolWatchOrders = "watch_orders"
+
+// WatchOrdersInput holds the arguments of WatchOrders.
+type WatchOrdersInput struct{}
+
+// WatchOrders calls GET /orders/changes.
+//
+// Follow changes to orders as they happen.
+func (c *Client) WatchOrders(ctx context.Context, in WatchOrdersInput, options ...toolc.CallOption) (string, error) {
+	return bind.Call[string](ctx, c.tools, ToolWatchOrders, in, options)
+}
+
 // ToolGetOrder is the name by which a model calls GetOrder.
 const ToolGetOrder = "get_order"
 

@@ -212,3 +212,12 @@ func TestComments(t *testing.T) {
 		})
 	}
 }
+
+func TestAFieldKeepsItsNameBesideADefinitionOfItsProperty(t *testing.T) {
+	c := argument(t, ref("Pet"), "Pet: {properties: {tag: {enum: [a]}, other: "+ref("Pet/properties/tag")+"}}")
+	first := emitChecked(t, c, nil)
+	holds(t, emitChecked(t, c, first.GoNames), "{ Tag *")
+
+	earlier := map[string]string{"#Pet": "Pet", "#Pet.tag": "PetTag"}
+	holds(t, emitChecked(t, c, emitGo(t, c, earlier).GoNames), "{ PetTag *")
+}

@@ -134,7 +134,21 @@ func (n *namer) nameFields(d *decl) {
 	wishes := make([]wish, len(d.fields))
 	for i, f := range d.fields {
 		wanted := cmp.Or(f.wanted, naming.Exported(f.property))
-		wishes[i] = wish{key: d.key + "." + f.property, wanted: wanted, name: &f.name}
+		wishes[i] = n.apartFromTypes(wish{key: d.key + "." + f.property, wanted: wanted, name: &f.name})
 	}
 	n.grant(members, wishes)
+}
+
+// apartFromTypes gives a field a key of its own if a type has the usual one: "#Pet.tag"
+// is both the field tag of Pet, and the definition that a $ref to that property makes.
+func (n *namer) apartFromTypes(w wish) wish {
+	own := "field:" + w.key
+	if n.chosen[w.key] == "" && n.locked[own] == "" {
+		return w
+	}
+	// A lock from before such keys gave the field the name of that type.
+	w.wanted = cmp.Or(n.locked[w.key], w.wanted)
+	w.key = own
+	w.alwaysLocked = true
+	return w
 }

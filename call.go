@@ -352,6 +352,7 @@ func (c *invocation) shape(outcome execute.Outcome) *Result {
 		Header:     outcome.Header,
 		Warnings:   outcome.Warnings,
 		Files:      convertFiles[ResultFile](outcome.Files),
+		page:       outcome.Page,
 		textLimit:  cmp.Or(outcome.TextLimit, c.settings.MaxTextBytes),
 	}
 	paths := c.model().Select

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/job"
+	"github.com/toolc/toolc/internal/runtime/paging"
 	"github.com/toolc/toolc/internal/runtime/shape"
 )
 
@@ -21,7 +22,7 @@ type Result struct {
 	// {"mime", "size", "base64"}, or {"status": 204} for an answer without content.
 	// If toolc.yaml selects a part of the answer, it is that part.
 	Value json.RawMessage
-	// NextPage holds the arguments that fetch the next page, if the upstream linked one.
+	// NextPage holds the arguments that fetch the next page, if the list has one.
 	NextPage json.RawMessage
 	// RetryAfter is how long the upstream asked to wait before the next call.
 	RetryAfter time.Duration
@@ -37,6 +38,9 @@ type Result struct {
 
 	// textLimit is how much of Value a model is shown. Zero stands for the default.
 	textLimit int
+	// page is the result's place in a list, or nil. afterCut says what NextPage gives or misses, once Value has been cut.
+	page     *paging.Page
+	afterCut string
 }
 
 // limitedTo returns the result with a limit for ForModel. Middleware may share a result, so it is not changed.
@@ -59,17 +63,23 @@ func (r *Result) outcome() execute.Outcome {
 		Header:     r.Header,
 		Warnings:   r.Warnings,
 		Files:      convertFiles[job.File](r.Files),
+		Page:       r.page,
 		TextLimit:  r.textLimit,
 	}
 }
 
 // ForModel returns the result cut down to [Limits].TextBytes. Value stays
-// valid JSON and keeps whole records where it can.
+// valid JSON and keeps whole records where it can. If records are left out,
+// NextPage goes on with them, or else [Result.Notes] says that it misses them.
 func (r *Result) ForModel() *Result {
 	value, cut := shape.Truncate(r.Value, cmp.Or(r.textLimit, shape.DefaultLimit))
 	fitted := *r
 	fitted.Value = value
 	fitted.Cut = cmp.Or(cut, r.Cut)
+	if cut != "" {
+		offer := r.offerAfterCut(value)
+		fitted.NextPage, fitted.afterCut = offer.Next, offer.Note
+	}
 	return &fitted
 }
 
@@ -84,7 +94,7 @@ func (r *Result) Notes() string {
 		notes = append(notes, file.note())
 	}
 	if r.Cut != "" {
-		notes = append(notes, "The result was cut to fit: "+r.Cut+". Ask for less to see the rest.")
+		notes = append(notes, "The result was cut to fit: "+r.Cut+". "+cmp.Or(r.afterCut, "Ask for less to see the rest."))
 	}
 	if r.RetryAfter > 0 {
 		notes = append(notes, fmt.Sprintf("Wait %d s before the next call.", seconds(r.RetryAfter)))

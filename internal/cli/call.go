@@ -18,6 +18,7 @@ import (
 func (a *app) callCommand() *cobra.Command {
 	var flags runFlags
 	var pipes pipeFlags
+	var all bool
 	command := &cobra.Command{
 		Use:   "call SOURCE TOOL [JSON|-]",
 		Short: "Validate the arguments, run one tool and print its result",
@@ -25,6 +26,7 @@ func (a *app) callCommand() *cobra.Command {
 			"Notes, such as the next page's arguments, go to standard error.",
 		Example: `  toolc call agent-tools ADD '{"a": 2, "b": 3}'
   toolc call generated/shop get_order '{"id": 7}' --auth apiKey=SHOP_KEY --dry-run
+  toolc call generated/shop list_orders --all --auth apiKey=SHOP_KEY
   toolc call generated/shop upload_invoice '{"id": 7}' --file file=invoice.pdf`,
 		Args: arguments(2, 3),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,6 +48,9 @@ func (a *app) callCommand() *cobra.Command {
 						return err
 					}
 				}
+				if all {
+					return a.callAll(ctx, set, tool, given)
+				}
 				return a.callWithPipes(ctx, &flags, &pipes, r)
 			})
 		},
@@ -53,6 +58,10 @@ func (a *app) callCommand() *cobra.Command {
 	flags.register(command)
 	pipes.register(command)
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "print the request, with secrets masked, and send nothing")
+	command.Flags().BoolVar(&all, "all", false, "fetch every page of a list, and print one array of its records")
+	for _, other := range []string{"dry-run", "stream", "event-names", "file", "output"} {
+		command.MarkFlagsMutuallyExclusive("all", other)
+	}
 	return command
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,7 @@ func (a *app) listCommand() *cobra.Command {
 	var flags sourceFlags
 	command := &cobra.Command{
 		Use:   "list SOURCE",
-		Short: "Show each tool's method, side effects and estimated tokens",
+		Short: "Show each tool's method, paging, side effects and estimated tokens",
 		Args:  arguments(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			result, err := a.compileSource(command.Context(), &flags, args[0])
@@ -37,7 +38,15 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) list(tools []*model.Tool) error {
 	table := a.table()
-	fmt.Fprintln(table, "NAME\tMETHOD\tTOKENS\tSIDE EFFECTS")
+	// A catalog in which nothing pages has no such column.
+	hasPages := slices.ContainsFunc(tools, func(t *model.Tool) bool { return t.Paging() != nil })
+	pages := func(cell string) string {
+		if !hasPages {
+			return ""
+		}
+		return cell + "\t"
+	}
+	fmt.Fprintln(table, "NAME\tMETHOD\tTOKENS\t"+pages("PAGES")+"SIDE EFFECTS")
 	writes := 0
 	for _, tool := range tools {
 		if !tool.ReadOnly() {
@@ -45,7 +54,11 @@ func (a *app) list(tools []*model.Tool) error {
 		}
 		method, _ := tool.Route()
 		effects := phrase.Clip(diag.Printable(tool.Effects()), widestCell)
-		fmt.Fprintf(table, "%s\t%s\t%6d\t%s\n", tool.Name, method, tool.Tokens(), effects)
+		style := "-"
+		if plan := tool.Paging(); plan != nil {
+			style = string(plan.Style)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%6d\t%s%s\n", tool.Name, method, tool.Tokens(), pages(style), effects)
 	}
 	total, heaviest := compile.Weigh(tools)
 	count := phrase.Count(len(tools), "tool")

@@ -54,12 +54,17 @@ func (a *app) report(diagnostics diag.List) {
 
 // progress shows what is going on, if it goes on for long and a person is watching. Call done at its end.
 func (a *app) progress(activity string) (done func()) {
+	return a.changingProgress(func() string { return activity })
+}
+
+// changingProgress is progress for an activity whose words change. They are asked for on another goroutine.
+func (a *app) changingProgress(activity func() string) (done func()) {
 	if !isTerminal(a.stderr) {
 		return func() {}
 	}
 	stop := make(chan struct{})
 	var drawing sync.WaitGroup
-	drawing.Go(func() { drawProgress(a.stderr, diag.Printable(activity), stop) })
+	drawing.Go(func() { drawProgress(a.stderr, activity, stop) })
 	return func() {
 		close(stop)
 		drawing.Wait()
@@ -76,7 +81,7 @@ func isTerminal(w io.Writer) bool {
 }
 
 // drawProgress rewrites one line until it is told to stop, and then erases it.
-func drawProgress(terminal io.Writer, activity string, stop <-chan struct{}) {
+func drawProgress(terminal io.Writer, activity func() string, stop <-chan struct{}) {
 	const eraseLine = "\r\x1b[K"
 	start := time.Now()
 	ticker := time.NewTicker(300 * time.Millisecond)
@@ -88,7 +93,7 @@ func drawProgress(terminal io.Writer, activity string, stop <-chan struct{}) {
 			fmt.Fprint(terminal, erase)
 			return
 		case <-ticker.C:
-			fmt.Fprintf(terminal, "%s%s… %.0fs", erase, activity, time.Since(start).Seconds())
+			fmt.Fprintf(terminal, "%s%s… %.0fs", erase, diag.Printable(activity()), time.Since(start).Seconds())
 			erase = eraseLine
 		}
 	}

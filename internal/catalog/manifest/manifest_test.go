@@ -120,6 +120,12 @@ func fullPlan() *model.HTTP {
 		Security:      []map[string][]string{{"oauth": {"write"}}},
 		Redirects:     []int{303},
 		AnswerHeaders: []string{"Etag"},
+		Paging: &model.Paging{
+			Style: model.PageByLastID, Records: model.Path{"data"}, Argument: model.Path{"after"},
+			Before: model.Path{"before"}, Size: model.Path{"limit"}, First: new(1), FirstOnly: []string{"version"},
+			URLArgument: "next_page", Next: model.Path{"id"}, NextHeader: "X-Next", More: model.Path{"more"},
+			Total: model.Path{"meta", "total"}, Pages: model.Path{"pages"}, Current: model.Path{"page"},
+		},
 	}
 }
 
@@ -194,6 +200,7 @@ func TestEveryFieldIsStored(t *testing.T) {
 	tool := catalog.Tools[0]
 	plan := tool.Plan()
 	records := []any{*catalog, *tool, tool.Listing, tool.Listing.Limits, plan, plan.Params[0], *plan.Body}
+	records = append(records, *plan.Paging)
 	for _, record := range records {
 		for field, value := range reflect.ValueOf(record).Fields() {
 			if value.IsZero() {

@@ -38,22 +38,23 @@ func (p Path) String() string {
 	return strings.Join(p, ".")
 }
 
+// FollowsURLs reports whether the style is one in which the API spells out the next request.
+func (s PagingStyle) FollowsURLs() bool { return s == PageByLink || s == PageByURL }
+
 // Paging is the plan by which a tool's pages follow one another.
 type Paging struct {
 	Style PagingStyle `json:"style"`
 	// Records leads to the answer's array of records.
 	Records Path `json:"records,omitempty"`
-	// OmitsEmpty is set for an API that leaves that array out when it is empty.
-	OmitsEmpty bool `json:"omitsEmpty,omitempty"`
 
 	// Argument is the one that takes the cursor, the id, the offset or the page
-	// number. A plan that follows links or URLs has it only for a page number.
+	// number. A plan that follows links or URLs needs none.
 	Argument Path `json:"argument,omitempty"`
 	// Before is the argument that goes backward from an id, as Argument goes forward.
 	Before Path `json:"before,omitempty"`
 	// Size is the argument that bounds the records of one page.
 	Size Path `json:"size,omitempty"`
-	// First is the number of the first page or record. Without it, records count from 0, and pages from 0 or 1.
+	// First is the number of the first page or record. It is nil if that may be 0 or 1.
 	First *int `json:"first,omitempty"`
 	// FirstOnly lists the arguments that the API refuses beside a cursor.
 	FirstOnly []string `json:"firstOnly,omitempty"`
@@ -64,11 +65,12 @@ type Paging struct {
 	Next Path `json:"next,omitempty"`
 	// NextHeader stands in place of Next for a cursor or a URL in a header.
 	NextHeader string `json:"nextHeader,omitempty"`
-	// More leads to a flag that says whether records follow. Total leads to the
-	// number of records, and Pages to the number of pages.
-	More  Path `json:"more,omitempty"`
-	Total Path `json:"total,omitempty"`
-	Pages Path `json:"pages,omitempty"`
+	// More leads to a value that is false, null, zero or empty on the last page.
+	More Path `json:"more,omitempty"`
+	// Total leads to the number of records, Pages to the number of pages, and Current to this page's number.
+	Total   Path `json:"total,omitempty"`
+	Pages   Path `json:"pages,omitempty"`
+	Current Path `json:"current,omitempty"`
 }
 
 // Paging returns the plan for the tool's pages, or nil if it has none or the config has turned it off.

@@ -10,6 +10,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/compiler/nested"
+	"github.com/toolc/toolc/internal/compiler/pageplan"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 )
@@ -25,6 +26,7 @@ func (c *compiler) curate(s selection) []*candidate {
 	var tools []*candidate
 	for _, o := range s.kept {
 		if c.complete(o) && c.applyChanges(o) {
+			pageplan.Settle(o.model())
 			tools = append(tools, o)
 		}
 	}
@@ -143,6 +145,7 @@ func (u *curator) run() {
 	u.checkWaysRound()
 	u.selectPaths()
 	u.tool.Input = u.input.Root
+	u.paginate()
 }
 
 // refuse reports that a rule cannot hold for the tool. That is a mistake in the

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -55,6 +56,7 @@ func (c *compiler) checkGlobs() {
 // That is no mistake if it names something in an operation that a filter took away.
 func (c *compiler) checkAgainstTheRest(g *glob, r *rule) {
 	var known []string
+	var reason string
 	for _, o := range g.matches {
 		if o.readRest() != nil {
 			continue
@@ -65,6 +67,11 @@ func (c *compiler) checkAgainstTheRest(g *glob, r *rule) {
 			return
 		}
 		known = append(known, missed.known...)
+		reason = cmp.Or(reason, missed.reason)
+	}
+	if r.action == paginate {
+		c.fail(r.Place, "no tool that matches %q can take it, and %s", g.entry.Key.Text, reason)
+		return
 	}
 	slices.Sort(known)
 	hint := suggest.Hint(r.Text, slices.Compact(known))

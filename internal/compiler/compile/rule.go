@@ -17,6 +17,7 @@ const (
 	selectPath action = "select"
 	setEffects action = "sideEffects"
 	shorten    action = "shortArguments"
+	paginate   action = "pagination"
 )
 
 // takes reports whether the action takes an argument from a model.
@@ -75,6 +76,9 @@ func rulesOf(entry *config.Tool) []*rule {
 	}
 	if entry.ShortArguments != nil {
 		addWords(shorten, wholeTool)
+	}
+	if entry.Pagination != nil {
+		addWords(paginate, config.Word{Place: entry.Pagination.Place})
 	}
 	return rules
 }

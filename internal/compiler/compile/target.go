@@ -93,6 +93,8 @@ func (u *curator) locate(r *rule) ([]string, *miss) {
 	switch r.action {
 	case setEffects, shorten:
 		return nil, nil
+	case paginate:
+		return nil, u.locatePlan(r)
 	case allowSlash:
 		return u.locatePathParameter(r.Text)
 	case selectPath:

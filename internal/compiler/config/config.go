@@ -91,6 +91,8 @@ type Tool struct {
 	AllowSlash []Word
 	// Select lists the paths of the answer that a model is shown.
 	Select []Word
+	// Pagination is nil if it is not set.
+	Pagination *Pagination
 }
 
 // IsGlob reports whether the key is a pattern. No tool's name has a wildcard in it.

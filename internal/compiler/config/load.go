@@ -163,6 +163,7 @@ func (r reader) tool(key Word, n *tree.Node) Tool {
 		Bound:       r.words(n.Get("bound")),
 		AllowSlash:  r.words(n.Get("allowSlash")),
 		Select:      r.words(n.Get("select")),
+		Pagination:  r.pagination(n.Get("pagination")),
 	}
 	if effects := n.Get("sideEffects"); effects != nil {
 		t.SideEffects = new(SideEffects(effects))

@@ -35,6 +35,7 @@ func (c *comparer) compareTools(old, now *model.Tool) {
 	c.compareSchemas(input, "/input", old.BodyRules(), now.BodyRules())
 	c.compareSchemas(output, "/output", old.ResultSchema(), now.ResultSchema())
 	c.compareParams(old, now)
+	c.comparePaging(old, now)
 	if len(c.changes) == earlier {
 		c.compareDetails(old, now)
 	}
@@ -84,7 +85,9 @@ func (c *comparer) compareDetails(old, now *model.Tool) {
 	c.compareText(Reworded, "", "what it says it returns", old.Returns, now.Returns)
 	c.compareText(Reworded, "", "the title", old.Title, now.Title)
 	c.compareText(Reworded, "/input", "the wording", wording(old), wording(now))
-	if !sameJSON(old.Plan(), now.Plan()) || !sameJSON(old.Nested, now.Nested) {
+	was, is := old.Plan(), now.Plan()
+	was.Paging, is.Paging = nil, nil
+	if !sameJSON(was, is) || !sameJSON(old.Nested, now.Nested) {
 		c.add(Safe, "", "its arguments are sent in another way")
 	}
 	if !sameJSON(notesOn(old), notesOn(now)) {

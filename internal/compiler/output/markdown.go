@@ -41,6 +41,7 @@ func markdown(c *model.Catalog, header string) ([]byte, error) {
 		"code":      prose.CodeSpan,
 		"arguments": enumTexts{}.argumentRows,
 		"returns":   returns,
+		"pages":     func(plan *model.Paging) string { return plan.Describe(prose.CodeSpan) + "." },
 	}
 	layout, err := template.New(markdownFile).Funcs(functions).Parse(templates.Text("TOOLS.md.tmpl"))
 	if err != nil {

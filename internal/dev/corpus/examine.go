@@ -49,6 +49,9 @@ func (e examiner) examine(ctx context.Context, path string) {
 		subject := path + " " + t.Name
 		r.record(&r.operations, subject, nil)
 		r.record(&r.schemas, subject, outcomes.compile(t))
+		if plan := t.Paging(); plan != nil {
+			r.recordPlan(plan)
+		}
 		if e.checksMocks && t.Output != nil {
 			r.record(&r.mocks, subject, checkMock(t))
 		}

@@ -3,9 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/compiler/diag"
 )
 
@@ -25,6 +29,8 @@ type report struct {
 	out io.Writer
 
 	specs, operations, schemas, packages, mocks tally
+	// plans counts the tools that page, by their style.
+	plans map[model.PagingStyle]int
 
 	slowest     time.Duration
 	slowestSpec string
@@ -42,6 +48,26 @@ func (r *report) record(into *tally, subject string, err error) {
 	into.good++
 }
 
+func (r *report) recordPlan(plan *model.Paging) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.plans == nil {
+		r.plans = map[model.PagingStyle]int{}
+	}
+	r.plans[plan.Style]++
+}
+
+// pagedTools words how many tools page: "3 (cursor 2, link 1)".
+func (r *report) pagedTools() string {
+	total := 0
+	var styles []string
+	for _, style := range slices.Sorted(maps.Keys(r.plans)) {
+		total += r.plans[style]
+		styles = append(styles, fmt.Sprintf("%s %d", style, r.plans[style]))
+	}
+	return fmt.Sprintf("%d (%s)", total, strings.Join(styles, ", "))
+}
+
 func (r *report) recordTime(spec string, took time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -56,6 +82,9 @@ func (r *report) summarise() {
 	fmt.Fprintln(r.out, "operations as tools: ", r.operations)
 	fmt.Fprintln(r.out, "schemas that compile:", r.schemas)
 	fmt.Fprintln(r.out, "packages type-check: ", r.packages)
+	if len(r.plans) > 0 {
+		fmt.Fprintln(r.out, "tools that page:     ", r.pagedTools())
+	}
 	if r.mocks.all > 0 {
 		fmt.Fprintln(r.out, "mocks that fit:      ", r.mocks)
 	}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -15,6 +16,7 @@ import (
 	"github.com/toolc/toolc/internal/runtime/effect"
 	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/outbound"
+	"github.com/toolc/toolc/internal/runtime/paging"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
@@ -37,6 +39,8 @@ type Call interface {
 	Form() model.Answer
 	// Header returns the headers that the caller wants in this call's request, or nil.
 	Header() http.Header
+	// NextURL returns where the page before pointed, if this call's request is to go there, or nil.
+	NextURL() *url.URL
 	// Report tells the call, and whoever observes it, what has happened.
 	Report(Event)
 }
@@ -62,6 +66,8 @@ type Outcome struct {
 	Header     http.Header
 	Warnings   []string
 	Files      []job.File
+	// Page is the answer's place in a list, or nil.
+	Page *paging.Page
 	// TextLimit is how much of the value a model is shown, if that is not the limit of the tool's own catalog.
 	TextLimit int
 	// StandIn is set if Value only describes the call, as {"status": 204} does, so that nothing is selected from it.

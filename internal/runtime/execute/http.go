@@ -9,6 +9,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/paging"
 	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/upstream"
@@ -43,7 +44,7 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 		return nil, err
 	}
 	return func(ctx context.Context, call Call) (Outcome, error) {
-		response, err := e.exchange(ctx, call, e.client, request)
+		response, err := e.exchange(ctx, call, e.client, paging.Redirect(e.tool, request, call.NextURL()))
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -57,6 +58,7 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 // build encodes the arguments, and refuses those that fit the schema but cannot be sent.
 func (e *requests) build(ctx context.Context, args *tree.Node, uploads ...*pipe.Upload) (*wire.Request, error) {
 	request, faults := wire.Build(e.tool.HTTP, args, uploads...)
+	faults = append(faults, paging.Carry(e.tool, args, request)...)
 	if e.bodyRules != nil && request.Body != nil {
 		// The rules are those of the body's usual form, and there is no value for another.
 		if body := wire.BodyValue(e.tool.HTTP, args); body != nil {
@@ -146,8 +148,12 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 	if response.Ended != nil {
 		outcome.Warnings = []string{response.Ended.Note}
 	}
-	if next := response.NextPage(e.tool, args); next != nil {
-		outcome.NextPage = e.tool.WithoutNested(next).JSON()
+	if !e.isStream(response, args) {
+		outcome.Page = paging.Read(paging.Exchange{
+			Tool: e.tool, Args: args, Response: response, Value: outcome.Value, Followed: call.NextURL() != nil,
+		})
+		outcome.NextPage = outcome.Page.Next()
+		outcome.Warnings = append(outcome.Warnings, outcome.Page.Warnings()...)
 	}
 	// The value that stands for an empty answer has its headers already.
 	if !outcome.StandIn {

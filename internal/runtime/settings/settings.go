@@ -5,6 +5,7 @@ package settings
 import (
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -68,6 +69,8 @@ type Call struct {
 	FileBytes int
 	// Job is what the call brings for a job or file tool.
 	Job job.Request
+	// NextURL is where the request goes for a page that arguments cannot name. It may be nil.
+	NextURL *url.URL
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.

@@ -118,5 +118,5 @@ func (r *Response) WithBody(body []byte) *Response {
 		return nil
 	}
 	header := http.Header{"Content-Type": {"application/json"}}
-	return &Response{Status: r.Status, Header: header, Body: body, secrets: r.secrets}
+	return &Response{Status: r.Status, Header: header, Body: body, secrets: r.secrets, requested: r.requested}
 }

@@ -53,6 +53,11 @@ func (c *Client) prepare(
 		setPiped(ctx, r, request.Piped)
 	}
 	r.URL.RawQuery = joinQuery(serverQuery, request.Query)
+	if request.URL != nil {
+		if err := aimAt(r.URL, request.URL, serverQuery); err != nil {
+			return nil, err
+		}
+	}
 	r.Header = request.Header.Clone()
 	if r.Header.Get("User-Agent") == "" {
 		r.Header.Set("User-Agent", "toolc")

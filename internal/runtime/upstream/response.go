@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -32,6 +33,8 @@ type Response struct {
 	secrets *secrets
 	// declaredHeaders are those that the spec gives for the tool's answers.
 	declaredHeaders []string
+	// requested is the URL that the answer's own are relative to.
+	requested *url.URL
 }
 
 // An Ending says how a limit ended a stream.
@@ -48,6 +51,7 @@ func (out *outgoing) responseOf(answer *http.Response) *Response {
 		Header:          answer.Header,
 		secrets:         &out.secrets,
 		declaredHeaders: out.answerHeaders,
+		requested:       out.request.URL,
 	}
 }
 

@@ -3,6 +3,7 @@ package wire
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -23,6 +24,8 @@ type Request struct {
 	Body []byte
 	// Piped is the body if it has uploads in it. Body then only describes it.
 	Piped pipe.Body
+	// URL is set for a request to where an earlier answer pointed. It stands in place of Path and Query.
+	URL *url.URL
 }
 
 // Build encodes the arguments. The faults are those of values that fit the

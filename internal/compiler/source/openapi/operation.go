@@ -176,6 +176,7 @@ func (r *reader) complete(op *operation) error {
 	r.response(op)
 	plan.Accept = r.accept(declared, plan.Accept)
 	plan.Stream = r.stream(op)
+	r.paging(op)
 	r.joinFamily(op)
 	return nil
 }

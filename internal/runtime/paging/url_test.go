@@ -1,4 +1,4 @@
-package upstream_test
+package paging_test
 
 import (
 	"net/http"
@@ -26,7 +26,7 @@ func TestNextPage(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			api := func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Link", test.link) }
-			set := direct(t, api, toolc.WithCredential("header", "hush-hush"))
+			set := setOf(t, listSpec("q:string page:integer", "{}"), api, toolc.WithHeader("X-Key", "hush-hush"))
 			result, err := set.Call(t.Context(), "list", []byte(`{"q":"x","page":2}`))
 			if err != nil {
 				t.Fatal(err)
@@ -36,6 +36,16 @@ func TestNextPage(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACursorThatTheLinkDroppedIsDropped(t *testing.T) {
+	api := func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Link", "</things?after=b>; rel=next") }
+	set := setOf(t, listSpec("before:string after:string page:integer q:string", "{}"), api)
+	result, err := set.Call(t.Context(), "list", []byte(`{"q": "x", "before": "a", "page": 2}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.SameJSON(t, result.NextPage, `{"q": "x", "after": "b"}`)
 }
 
 func TestNextPageReadsEachStyleOfParameter(t *testing.T) {

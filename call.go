@@ -36,8 +36,8 @@ func (s *Set) Call(ctx context.Context, name string, arguments []byte, options .
 	}
 	defer c.options.Pipes.Close()
 	result, err := c.call(ctx, arguments)
-	if err == nil {
-		err = c.pour(result)
+	if err == nil && c.options.Pipes.AwaitsAnswer() {
+		result, err = c.pour(result)
 	}
 	if err != nil {
 		return nil, err

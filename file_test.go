@@ -271,6 +271,7 @@ func TestDownload(t *testing.T) {
 			fmt.Fprint(w, "hello")
 		})
 	}
+	const cached = `{"mime":"text/plain","size":6}`
 	canned := func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
 		return &toolc.Result{Value: []byte(`"cached"`)}, nil
 	}
@@ -283,7 +284,7 @@ func TestDownload(t *testing.T) {
 		{name: "a failure is not written", set: answering(404, "5"), wantCode: toolc.CodeUpstreamFailed},
 		{name: "an answer that breaks off", set: answering(200, "9"), want: "hello", wantCode: toolc.CodeUpstreamFailed},
 		{name: "a mock", set: testkit.Set(t, files, toolc.WithMock()), want: "mock"},
-		{name: "middleware's answer", set: answering(200, "5").Wrap(canned), want: "cached"},
+		{name: "middleware's answer", set: answering(200, "5").Wrap(canned), want: "cached", wantValue: cached},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

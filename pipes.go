@@ -50,9 +50,13 @@ func (c *invocation) routeEvents(call Call) {
 }
 
 // pour gives a result to a caller who has asked for events or a download, and has had neither.
-func (c *invocation) pour(result *Result) error {
-	if err := execute.Pour(c.options.Pipes, result.Value); err != nil {
-		return c.failure(err)
+func (c *invocation) pour(result *Result) (*Result, error) {
+	summary, err := execute.Pour(c.options.Pipes, result.Value)
+	if err != nil {
+		return nil, c.failure(err)
 	}
-	return nil
+	// Middleware may share a result, so it is not changed.
+	poured := *result
+	poured.Value = summary
+	return &poured, nil
 }

@@ -102,7 +102,6 @@ func (t *typedCall) holdsAnyContent() bool {
 func (t *typedCall) readSummary(value json.RawMessage) {
 	if file, isFile := t.out.(*toolc.File); isFile {
 		t.decode(value, file)
-		file.Content = nil
 	}
 }
 

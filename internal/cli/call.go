@@ -27,7 +27,7 @@ func (a *app) callCommand() *cobra.Command {
 		Example: `  toolc call agent-tools ADD '{"a": 2, "b": 3}'
   toolc call generated/shop get_order '{"id": 7}' --auth apiKey=SHOP_KEY --dry-run
   toolc call generated/shop list_orders --all --auth apiKey=SHOP_KEY
-  toolc call generated/shop upload_invoice '{"id": 7}' --file file=invoice.pdf`,
+  toolc call generated/shop upload_product_photo '{"sku": "KTL-1"}' --file photo=kettle.png`,
 		Args: arguments(2, 3),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()

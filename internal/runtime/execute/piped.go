@@ -3,8 +3,6 @@ package execute
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"io"
 
 	"github.com/toolc/toolc/internal/json/tree"
@@ -211,40 +209,4 @@ func (r pipedRun) brokeOff(ctx context.Context, response *upstream.Response, cau
 	}
 	failure.UpstreamStatus = response.Status
 	return failure
-}
-
-// Pour gives a result's value to a caller who asked for events or a download, and has had
-// neither because no request was made: a handler, a mock or a middleware has answered.
-func Pour(ends *pipe.Ends, value []byte) error {
-	if !ends.AwaitsAnswer() {
-		return nil
-	}
-	if ends.OnlyEvents {
-		err := ends.Deliver(pipe.Event{Value: upstream.EventValue(value, false)})
-		if errors.Is(err, pipe.ErrLeft) {
-			return nil
-		}
-		return err
-	}
-	destination := &destination{ends: ends}
-	if _, err := destination.Write(contentOf(value)); err != nil {
-		return unwritten(err)
-	}
-	return nil
-}
-
-// contentOf returns the bytes that a value stands for: a file's, a text's, or else its own.
-func contentOf(value []byte) []byte {
-	var text string
-	if value[0] == '"' && json.Unmarshal(value, &text) == nil {
-		return []byte(text)
-	}
-	var file struct {
-		MIME    string `json:"mime"`
-		Content []byte `json:"base64"`
-	}
-	if json.Unmarshal(value, &file) == nil && file.MIME != "" && file.Content != nil {
-		return file.Content
-	}
-	return value
 }

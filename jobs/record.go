@@ -14,6 +14,8 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/job"
+	"github.com/toolc/toolc/internal/runtime/origin"
+	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
 // isOpen is the condition of the index toolc_job_open. SQLite uses that index only for these very words.
@@ -145,4 +147,30 @@ func (q *queue) decodeInputs(id, listed string) (files []job.File, err error) {
 	err = json.Unmarshal([]byte(listed), &files)
 	q.locate(files, inputFolder(id))
 	return files, err
+}
+
+// storedOrigin is what a job keeps of where its call came from. Credentials are no part of it.
+type storedOrigin struct {
+	Protocol    string         `json:"protocol,omitempty"`
+	Caller      *origin.Caller `json:"caller,omitempty"`
+	TraceParent string         `json:"traceparent,omitempty"`
+	TraceState  string         `json:"tracestate,omitempty"`
+}
+
+func encodeOrigin(ctx context.Context) (string, error) {
+	from := origin.Of(ctx)
+	text, err := tree.Marshal(storedOrigin{from.Protocol, from.Caller, from.Trace.Parent, from.Trace.State})
+	if err != nil {
+		return "", problem.Errorf(problem.Unavailable, "a job cannot keep its caller's claims, which are not JSON: %v", err)
+	}
+	return string(text), nil
+}
+
+func decodeOrigin(text string) (origin.Request, error) {
+	var stored storedOrigin
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&stored)
+	trace := origin.Trace{Parent: stored.TraceParent, State: stored.TraceState}
+	return origin.Request{Protocol: stored.Protocol, Caller: stored.Caller, Trace: trace}, err
 }

@@ -51,10 +51,11 @@ func (q *queue) newJob(s job.Submission) *job.Job {
 	return &job.Job{
 		ID: job.NewID(),
 		Tool: job.Tool{
-			Name:   s.Tool.Name,
-			ID:     s.Tool.ID,
-			Family: s.Tool.Family,
-			Type:   s.Tool.Listing.Job.Get("type").Str(),
+			Name:      s.Tool.Name,
+			ID:        s.Tool.ID,
+			Family:    s.Tool.Family,
+			Type:      s.Tool.Listing.Job.Get("type").Str(),
+			GivesText: s.Tool.Answer == model.AnswerText,
 		},
 		History:     []job.Event{queued},
 		MaxAttempts: attemptsFor(s.Tool),
@@ -164,8 +165,12 @@ func insertInput(ctx context.Context, tx transaction, id string, s job.Submissio
 	case !bytes.Equal(s.Given, s.Arguments):
 		given = s.Given
 	}
-	const statement = "INSERT INTO toolc_job_input VALUES ($1, $2, $3, $4)"
-	_, err := tx.exec(ctx, statement, id, s.Arguments, given, encode(s.Files))
+	from, err := encodeOrigin(ctx)
+	if err != nil {
+		return err
+	}
+	const statement = "INSERT INTO toolc_job_input VALUES ($1, $2, $3, $4, $5)"
+	_, err = tx.exec(ctx, statement, id, s.Arguments, given, encode(s.Files), from)
 	if err == nil && len(s.Files) > 0 {
 		_, err = tx.exec(ctx, "DELETE FROM toolc_job_draft WHERE id = $1", id)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/runtime/job"
+	"github.com/toolc/toolc/internal/runtime/origin"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/settings"
 )
@@ -24,6 +25,7 @@ type attempt struct {
 	job       *job.Job
 	arguments []byte
 	files     []job.File
+	origin    origin.Request
 
 	stop     context.CancelCauseFunc
 	progress progressLog
@@ -35,7 +37,7 @@ func (q *queue) work(id string) error {
 	if a == nil {
 		return err
 	}
-	ctx, stop := context.WithCancelCause(q.alive)
+	ctx, stop := context.WithCancelCause(origin.NewContext(q.alive, a.origin))
 	defer stop(nil)
 	a.stop = stop
 	q.running.Store(id, a)
@@ -68,16 +70,21 @@ func (q *queue) begin(id string) (*attempt, error) {
 		SET state = 'running', attempts = attempts + 1, lease_ends = {now} + $2, history = history || $3
 		WHERE id = $1 AND state = 'queued'
 		RETURNING ` + jobColumns + `,
-			(SELECT arguments FROM toolc_job_input WHERE id = $1), (SELECT files FROM toolc_job_input WHERE id = $1)`
+			(SELECT arguments FROM toolc_job_input WHERE id = $1),
+			(SELECT files FROM toolc_job_input WHERE id = $1),
+			(SELECT origin FROM toolc_job_input WHERE id = $1)`
 	a := &attempt{}
-	var files string
+	var files, from string
 	var err error
-	a.job, err = q.readJob(q.alive, q.db, []any{&a.arguments, &files}, statement,
+	a.job, err = q.readJob(q.alive, q.db, []any{&a.arguments, &files, &from}, statement,
 		id, q.pace.lease.Milliseconds(), encodeHistory(newEvent(job.Running)))
 	if a.job == nil {
 		return nil, err
 	}
 	a.files, err = q.decodeInputs(id, files)
+	if err == nil {
+		a.origin, err = decodeOrigin(from)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +99,6 @@ func (q *queue) asAttempt(ctx context.Context, a *attempt) toolc.CallOption {
 	}
 	return func(c *settings.Call) {
 		c.Job = job.Request{Files: a.files, Attempt: &job.Attempt{JobID: a.job.ID, Create: create}}
-		// The whole value is kept. What a model is shown of it is chosen when it is read.
-		c.Typed = true
 		c.Observers = append(c.Observers, a.progress.observe)
 	}
 }

@@ -52,6 +52,8 @@ type Config struct {
 	// Store, if set, keeps quotas, throttles and idempotency keys where replicas
 	// share them. Without one, each process keeps its own in memory.
 	Store Store
+	// Jobs, if set, runs the tools that are jobs. Without it, REST refuses them as unavailable.
+	Jobs JobEngine
 	// MaxConcurrent is how many runs may be under way at once. The default is 64.
 	MaxConcurrent int
 	// MaxRequestBytes is the size of a request's body. The default leaves room for 4 MiB of arguments.

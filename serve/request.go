@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"runtime"
+	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -17,6 +18,7 @@ import (
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/registry/replay"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
@@ -28,8 +30,16 @@ type runRequest struct {
 	// input is the caller's own text, so that the call sees repeated keys and the true size.
 	input          []byte
 	idempotencyKey string
-	// content stands for the tool and the input however they are spelt. It is set only with a key.
+	// content stands for the tool, the input and the files, however they are spelt. It is set only with a key.
 	content replay.Digest
+
+	// wait is how long the caller waits for a job to end.
+	wait time.Duration
+	// files were uploaded, and references name those of earlier jobs.
+	files      []job.File
+	references []*tree.Node
+	// retryOf is the id of the job that this request repeats, if any.
+	retryOf string
 }
 
 // A requestReader reads the bodies of run requests.
@@ -58,6 +68,13 @@ func (rr *requestReader) read(w http.ResponseWriter, r *http.Request, tool *mode
 	if refused != nil {
 		return nil, refused
 	}
+	return rr.interpret(r, tool, body, nil)
+}
+
+// interpret returns the run request that has this JSON, and any files that were uploaded beside it.
+func (rr *requestReader) interpret(
+	r *http.Request, tool *model.Tool, body []byte, files []job.File,
+) (*runRequest, *toolc.Error) {
 	if len(body) > contract.EnvelopeBytes {
 		select {
 		case rr.large <- struct{}{}:
@@ -74,15 +91,29 @@ func (rr *requestReader) read(w http.ResponseWriter, r *http.Request, tool *mode
 
 	// The header wins, since a client's transport may set it over what the program wrote in the body.
 	key := cmp.Or(r.Header.Get("Idempotency-Key"), envelope.Get("idempotency_key").Str())
-	request := &runRequest{input: input, idempotencyKey: key}
-	if len(envelope.Get("files").List()) > 0 && tool.Listing.Files == nil {
+	request := &runRequest{input: input, idempotencyKey: key, files: files, references: envelope.Get("files").List()}
+	if tool.IsJob() {
+		request.wait = time.Duration(envelope.Get("wait_ms").Count()) * time.Millisecond
+	}
+	if len(request.references) > 0 && tool.Listing.Files == nil {
 		return nil, refusal(problem.RunInvalid, "%s takes no files", tool.ID)
 	}
 	if request.idempotencyKey != "" {
-		parsed, _ := tree.ParseBytes(input)
-		request.content = digestOf(tool.ID, cmp.Or(parsed, tree.NewObject()).Sorted().String())
+		request.content = request.digest(tool)
 	}
 	return request, nil
+}
+
+func (r *runRequest) digest(tool *model.Tool) replay.Digest {
+	parsed, _ := tree.ParseBytes(r.input)
+	parts := []string{tool.ID, cmp.Or(parsed, tree.NewObject()).Sorted().String()}
+	for _, file := range r.files {
+		parts = append(parts, file.Name, file.SHA256)
+	}
+	for _, reference := range r.references {
+		parts = append(parts, reference.Sorted().String())
+	}
+	return digestOf(parts...)
 }
 
 func (rr *requestReader) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *toolc.Error) {

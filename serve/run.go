@@ -14,6 +14,7 @@ import (
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/registry/replay"
 	"github.com/toolc/toolc/internal/registry/shared"
+	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/problem"
 )
 
@@ -31,20 +32,28 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 	if refused != nil {
 		return refused
 	}
+	if tool.NeedsJobHandler() {
+		return s.runWithFiles(w, r, tool, who)
+	}
 	request, refused := s.requests.read(w, r, tool)
 	if refused != nil {
 		return refused
 	}
 
 	ctx := withCaller(r.Context(), who)
-	if request.idempotencyKey != "" {
-		return s.runOnce(ctx, w, tool, request)
-	}
-	if wantsLiveRun(r) {
+	if request.idempotencyKey == "" && wantsLiveRun(r) {
 		s.runLive(ctx, w, tool, request.input)
 		return nil
 	}
-	outcome, _ := s.execute(ctx, tool, request.input)
+	return s.runNow(ctx, w, tool, request)
+}
+
+// runNow runs a tool that is no job.
+func (s *server) runNow(ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest) *toolc.Error {
+	if request.idempotencyKey != "" {
+		return s.runOnce(ctx, w, tool, request)
+	}
+	outcome, _ := s.executeRequest(ctx, tool, request, job.Request{})
 	outcome.write(w)
 	return nil
 }
@@ -76,7 +85,7 @@ func (s *server) runOnce(
 	}
 	outcome, replayed, refused := s.state.once(ctx, keyed, func() (*answer, bool) {
 		// A caller with a key will be back for the answer, so its leaving does not stop the run.
-		outcome, failure := s.execute(context.WithoutCancel(ctx), tool, request.input)
+		outcome, failure := s.executeRequest(context.WithoutCancel(ctx), tool, request, job.Request{})
 		return outcome, spendsKey(tool, failure)
 	})
 	if refused != nil {

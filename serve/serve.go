@@ -34,6 +34,7 @@ type server struct {
 	gated     *toolc.Set
 	requests  *requestReader
 	state     state
+	jobs      *jobDesk
 	documents *lru.Cache[documentKey, *document]
 
 	rules *rules
@@ -79,6 +80,7 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		gated:     newGate(config, rules, state).around(set).Wrap(config.Middleware...),
 		requests:  newRequestReader(config),
 		state:     state,
+		jobs:      newJobDesk(config),
 		documents: lru.New[documentKey, *document](cachedBytes),
 		rules:     rules,
 		scopes:    scopesOf(directory.tools),
@@ -120,6 +122,7 @@ func (s *server) newRoutes() *http.ServeMux {
 	mux.Handle(tool+"/{$}", s.apiRoute(s.descriptor))
 	mux.Handle(tool+"/schema", s.apiRoute(s.schemas))
 	mux.Handle(tool+"/run", route(s.run))
+	s.addJobRoutes(mux)
 
 	mux.Handle("/{$}", s.pageRoute(s.indexPage))
 	mux.Handle(pagePrefix+"{id}", s.pageRoute(s.toolPage))
@@ -227,7 +230,7 @@ func (s *server) mcpRoute(mcp http.Handler) route {
 		}
 		answer := &deniable{ResponseWriter: w}
 		answer.challenge = func(denied *toolc.Error) { s.challenge(w.Header(), r, denied) }
-		ctx := withCaller(r.Context(), who)
+		ctx := s.jobs.context(r.Context(), who)
 		from := origin.Of(ctx)
 		from.Protocol = origin.MCP
 		from.IsPersonal = s.HideForbidden

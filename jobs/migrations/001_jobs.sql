@@ -35,7 +35,9 @@ CREATE TABLE toolc_job_input (
     -- The arguments as they were admitted and, if that differs, as the caller wrote them.
     arguments BYTEA NOT NULL,
     given     BYTEA,
-    files     TEXT NOT NULL
+    -- The uploads, and who made the call, as JSON.
+    files     TEXT NOT NULL,
+    origin    TEXT NOT NULL
 );
 
 -- A job whose files are being stored. If it is never accepted, this row leads to them.

@@ -11,7 +11,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/catalog/provider"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/handle"
 )
@@ -36,7 +35,7 @@ func paginate(tools []*toolc.Tool) []json.RawMessage {
 	for chunk := range slices.Chunk(tools, pageSize) {
 		page := tree.NewArray()
 		for _, tool := range chunk {
-			page.Items = append(page.Items, provider.MCP(handle.Model(tool)))
+			page.Items = append(page.Items, listed(handle.Model(tool)))
 		}
 		pages = append(pages, page.JSON())
 	}

@@ -12,14 +12,16 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/catalog/model"
-	"github.com/toolc/toolc/internal/catalog/provider"
 	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/job"
+	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/runtime/version"
 )
 
@@ -32,20 +34,20 @@ func Add(server *mcp.Server, set *toolc.Set) {
 	for _, tool := range set.List() {
 		call := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			ctx = withOrigin(ctx, request)
-			result, err := set.Call(ctx, tool.Name(), request.Params.Arguments, progressOptions(ctx, request)...)
-			return newRenderer(handle.Model(tool), request).render(result, err), nil
+			result, err := callWithFiles(ctx, set, request, request.Params.Arguments, job.Request{})
+			return newRenderer(handle.Model(tool), request).renderWithFiles(ctx, result, err), nil
 		}
 		server.AddTool(definitionOf(handle.Model(tool)), call)
 	}
 }
 
 func definitionOf(tool *model.Tool) *mcp.Tool {
-	listed := provider.MCP(tool)
+	shown := listed(tool)
 	definition := &mcp.Tool{
 		Name:        tool.Name,
-		Title:       listed.Get("title").Str(),
+		Title:       shown.Get("title").Str(),
 		Description: tool.Description,
-		InputSchema: json.RawMessage(listed.Get("inputSchema").JSON()),
+		InputSchema: json.RawMessage(shown.Get("inputSchema").JSON()),
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint:    tool.ReadOnly(),
 			DestructiveHint: new(tool.Destructive()),
@@ -53,7 +55,7 @@ func definitionOf(tool *model.Tool) *mcp.Tool {
 			OpenWorldHint:   new(tool.OpenWorld()),
 		},
 	}
-	if output := listed.Get("outputSchema"); output != nil {
+	if output := shown.Get("outputSchema"); output != nil {
 		definition.OutputSchema = json.RawMessage(output.JSON())
 	}
 	return definition
@@ -80,6 +82,7 @@ func newServer(set *toolc.Set) *mcp.Server {
 		},
 	)
 	tools := newToolList(set)
+	tasks{set: set}.addTo(server)
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			switch request := request.(type) {
@@ -91,7 +94,11 @@ func newServer(set *toolc.Set) *mcp.Server {
 			if isUndeclared(method) {
 				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has only tools"}
 			}
-			return next(ctx, method, request)
+			result, err := next(ctx, method, request)
+			if err == nil {
+				offerTasks(ctx, result)
+			}
+			return result, err
 		}
 	})
 	return server
@@ -114,14 +121,38 @@ func call(ctx context.Context, set *toolc.Set, request *mcp.CallToolRequest) (mc
 		arguments = params.Arguments
 	}
 	ctx = withOrigin(ctx, request)
-	result, err := set.Call(ctx, params.Name, arguments, progressOptions(ctx, request)...)
+	// Middleware may leave the call running in a goroutine of its own.
+	var accepted atomic.Pointer[job.Job]
+	var brought job.Request
+	if declaresTasks(params.GetMeta()) {
+		brought.OnAccept = func(j *job.Job, _ bool) { accepted.Store(j) }
+	}
+	result, err := callWithFiles(ctx, set, request, arguments, brought)
 	reportDenial(ctx, err)
+	if queued := accepted.Load(); queued != nil {
+		return newTask(queued, "task"), nil
+	}
 	if tool, known := set.Lookup(params.Name); known {
-		return newRenderer(handle.Model(tool), request).render(result, err), nil
+		return newRenderer(handle.Model(tool), request).renderWithFiles(ctx, result, err), nil
 	}
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}
 	// Middleware has answered for a name that is no tool.
 	return newRenderer(model.Placeholder(params.Name, &model.Catalog{}), request).render(result, nil), nil
+}
+
+// callWithFiles makes a request's call, with any files that its arguments hold.
+func callWithFiles(
+	ctx context.Context, set *toolc.Set, request *mcp.CallToolRequest, arguments []byte, brought job.Request,
+) (*toolc.Result, error) {
+	if tool, known := set.Lookup(request.Params.Name); known {
+		var err error
+		arguments, brought.Files, err = takeFiles(ctx, handle.Model(tool), arguments)
+		if err != nil {
+			return nil, asFailure(err)
+		}
+	}
+	options := append(progressOptions(ctx, request), func(c *settings.Call) { c.Job = brought })
+	return set.Call(ctx, request.Params.Name, arguments, options...)
 }

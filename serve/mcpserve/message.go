@@ -1,6 +1,7 @@
 package mcpserve
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,6 +73,16 @@ func member(object []byte, name string) []byte {
 
 // withMember returns a valid object with this as its one member of that name.
 func withMember(object []byte, name string, value []byte) []byte {
+	return fmt.Appendf(otherMembers(object, name), "%q:%s}", name, value)
+}
+
+// withoutMember returns a valid object with no member of that name.
+func withoutMember(object []byte, name string) []byte {
+	return append(bytes.TrimSuffix(otherMembers(object, name), []byte(",")), '}')
+}
+
+// otherMembers returns an object's opening brace, and then each member of another name with a comma after it.
+func otherMembers(object []byte, name string) []byte {
 	changed := []byte("{")
 	cursor := rawjson.NewCursor(object)
 	for key := range cursor.Keys() {
@@ -80,7 +91,7 @@ func withMember(object []byte, name string, value []byte) []byte {
 			changed = fmt.Appendf(changed, "%s:%s,", key, other)
 		}
 	}
-	return fmt.Appendf(changed, "%q:%s}", name, value)
+	return changed
 }
 
 func methodOf(message []byte) string { return parseScalar(member(message, "method")).Str() }

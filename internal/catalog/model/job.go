@@ -1,8 +1,6 @@
 package model
 
 import (
-	"math"
-
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
@@ -36,19 +34,9 @@ type FileRules struct {
 func (t *Tool) FileRules() FileRules {
 	stated := t.Listing.Files
 	return FileRules{
-		Min:      int(wholeNumber(stated.Get("min"))),
-		Max:      int(wholeNumber(stated.Get("max"))),
+		Min:      int(stated.Get("min").Count()),
+		Max:      int(stated.Get("max").Count()),
 		Accept:   stated.Get("accept").Strings(),
-		MaxBytes: wholeNumber(stated.Get("maxBytes")),
+		MaxBytes: stated.Get("maxBytes").Count(),
 	}
-}
-
-// wholeNumber reads a count however it is spelt, 5e6 too. It leaves room to add and multiply without overflow.
-func wholeNumber(n *tree.Node) int64 {
-	exact := n.Rat()
-	if exact == nil {
-		return 0
-	}
-	value, _ := exact.Float64()
-	return int64(min(value, math.MaxInt64>>10))
 }

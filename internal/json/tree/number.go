@@ -108,6 +108,17 @@ func (n *Node) Rat() *big.Rat {
 	return r
 }
 
+// Count returns a number of things however it is spelt, 5e6 too. Anything that is not a positive
+// number gives 0, and the result is at most 2^53, which leaves room to add and multiply.
+func (n *Node) Count() int64 {
+	exact := n.Rat()
+	if exact == nil {
+		return 0
+	}
+	value, _ := exact.Float64()
+	return int64(min(max(value, 0), 1<<53))
+}
+
 // IsNumber reports whether text is exactly one JSON number.
 func IsNumber(text string) bool {
 	return text != "" && numberLength(text) == len(text)

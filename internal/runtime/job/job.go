@@ -37,6 +37,8 @@ type Tool struct {
 	ID     string `json:"id"`
 	Family string `json:"family"`
 	Type   string `json:"type"`
+	// GivesText is set if the result is of the kind text.
+	GivesText bool `json:"text,omitempty"`
 }
 
 // A Kind is what an event tells. Every kind but Progress is also a state.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/text/phrase"
 )
@@ -25,6 +26,9 @@ func Inspect(ctx context.Context, tool *model.Tool, files []File) ([]File, error
 	inspected := make([]File, len(files))
 	for i, file := range files {
 		head, size, err := peek(ctx, file)
+		if errors.As(err, new(*problem.Error)) {
+			return nil, err
+		}
 		if err != nil {
 			return nil, StorageFailed(err)
 		}
@@ -94,30 +98,29 @@ func CleanName(name string) string {
 	return strings.TrimSpace(phrase.Clip(name, longestName))
 }
 
-// A Reference names a result file of an earlier job.
-type Reference struct {
-	JobID string
-	Index int
-}
-
-// Resolve returns the file that a reference names, if it is the client's own.
-func (c Client) Resolve(ctx context.Context, ref Reference) (File, error) {
+// Resolve returns the result file that a {job_id, index} names, if its job is the client's own.
+func (c Client) Resolve(ctx context.Context, reference *tree.Node) (File, error) {
+	if reference.Has("media_id") {
+		const detail = "this server has no media store; upload the file, or name a job's with job_id and index"
+		return File{}, problem.Errorf(problem.FileNotFound, detail)
+	}
+	id, index := reference.Get("job_id").Str(), reference.Get("index").Count()
 	const format = "no job of yours has the file %d of %q; the job must have succeeded, and not yet have expired"
-	missing := problem.Errorf(problem.FileNotFound, format, ref.Index, phrase.Clip(ref.JobID, 60))
+	missing := problem.Errorf(problem.FileNotFound, format, index, phrase.Clip(id, 60))
 	if c.Queue == nil {
 		return File{}, missing
 	}
-	earlier, err := c.Queue.Get(ctx, c.Owner, ref.JobID)
-	if refused, ok := errors.AsType[*problem.Error](err); ok && refused.Code == problem.JobNotFound {
+	earlier, err := c.Queue.Get(ctx, c.Owner, id)
+	if problem.Has(err, problem.JobNotFound) {
 		return File{}, missing
 	}
 	if err != nil {
 		return File{}, err
 	}
-	if ref.Index < 0 || ref.Index >= len(earlier.Files) {
+	if index >= int64(len(earlier.Files)) {
 		return File{}, missing
 	}
-	return earlier.Files[ref.Index], nil
+	return earlier.Files[index], nil
 }
 
 // OpenerOf returns the Open of a file whose content someone else closes. Each call starts it from the beginning.

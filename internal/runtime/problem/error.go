@@ -32,6 +32,12 @@ type Body struct {
 
 func (e *Error) Error() string { return e.Code + ": " + e.Detail }
 
+// Has reports whether an error is an [Error] with this code.
+func Has(err error, code string) bool {
+	found, ok := errors.AsType[*Error](err)
+	return ok && found.Code == code
+}
+
 // Errorf returns an error with only a code and a detail.
 func Errorf(code, format string, args ...any) *Error {
 	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}

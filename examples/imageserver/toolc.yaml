@@ -1,0 +1,4 @@
+version: 1
+catalogs:
+  - source: images.catalog.yaml
+    out: images

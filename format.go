@@ -30,9 +30,29 @@ const (
 // What a provider is shown may be looser than a tool's schema. Calls are always
 // validated against the full one.
 func (s *Set) Export(format Format, tools any) (warnings []string, err error) {
+	return s.ExportWith(format, tools, ExportOptions{})
+}
+
+// ExportOptions are for what only Anthropic's formats have.
+type ExportOptions struct {
+	// Defer chooses the tools that get defer_loading, which stay out of the prompt until the model
+	// searches for them. If it chooses any, Anthropic's search tool is added. With another format it is an error.
+	Defer func(*Tool) bool
+	// OmitExamples leaves out input_examples, which cost tokens.
+	OmitExamples bool
+}
+
+// ExportWith is [Set.Export] with options.
+func (s *Set) ExportWith(format Format, tools any, options ExportOptions) (warnings []string, err error) {
 	spelling, err := provider.Named(string(format))
+	if err == nil && options.Defer != nil {
+		spelling, err = spelling.Deferring(func(name string) bool { return options.Defer(s.byName[name].tool) })
+	}
 	if err != nil {
 		return nil, err
+	}
+	if options.OmitExamples {
+		spelling = spelling.WithoutExamples()
 	}
 	definitions, warnings := spelling.Export(s.models())
 	return warnings, json.Unmarshal(definitions.JSON(), tools)

@@ -105,6 +105,7 @@ type toolRecord struct {
 	Brief       model.Brief      `json:"brief,omitzero"`
 	Select      []string         `json:"select,omitempty"`
 	Examples    []model.Example  `json:"examples,omitempty"`
+	Usages      []*tree.Node     `json:"usages,omitempty"`
 	Answer      model.Answer     `json:"answer,omitempty"`
 	Responses   []model.Response `json:"responses,omitempty"`
 	// Sample is a key of the samples section.
@@ -130,6 +131,7 @@ func recordOfTool(t *model.Tool) toolRecord {
 		Brief:       t.Brief,
 		Select:      t.Select,
 		Examples:    t.Examples,
+		Usages:      t.Usages,
 		Answer:      t.Answer,
 		Responses:   t.Responses,
 	}
@@ -156,6 +158,7 @@ func (r *toolRecord) tool(name string, c *model.Catalog) *model.Tool {
 		Brief:       r.Brief,
 		Select:      r.Select,
 		Examples:    r.Examples,
+		Usages:      r.Usages,
 		Answer:      r.Answer,
 		Responses:   r.Responses,
 	}

@@ -75,6 +75,7 @@ func fullTool() *model.Tool {
 		Output:    schema.Ref("Z"),
 		Select:    []string{"id"},
 		Responses: []model.Response{{Statuses: []string{"404", "5XX"}, Schema: tree.MustParse(`{"type":"string"}`)}},
+		Usages:    []*tree.Node{tree.MustParse(`{"id": 7}`)},
 		Examples:  []model.Example{{Title: "One", Input: tree.NewObject(), Files: tree.NewArray(), Output: "null"}},
 		Sample:    func() *tree.Node { return tree.MustParse(`{"id": 1}`) },
 		HTTP:      fullPlan(),

@@ -49,6 +49,8 @@ type Tool struct {
 	Select []string
 
 	Examples []Example
+	// Usages holds arguments that are put together from a spec's examples. They may not fit Input.
+	Usages []*tree.Node
 	// Sample gives the spec's example answer, which may not fit Output. It is
 	// nil if there is none. It is a function because only mocks need to read it.
 	Sample func() *tree.Node

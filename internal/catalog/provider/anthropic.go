@@ -8,9 +8,14 @@ var anthropic = api{
 	strict:         &anthropicStrict,
 	adaptSchema:    func(root *tree.Node) *tree.Node { return root },
 	userMessageKey: "content",
+	takesExamples:  true,
+	searchTool:     `{"type":"tool_search_tool_bm25_20251119","name":"tool_search_tool_bm25"}`,
 
 	define: func(d definition) *tree.Node {
-		return d.addTo(tree.NewObject(), "input_schema").Add("strict", d.strict)
+		return d.addTo(tree.NewObject(), "input_schema").
+			Add("strict", d.strict).
+			Add("input_examples", d.examples).
+			Add("defer_loading", trueOrAbsent(d.deferred))
 	},
 
 	readCall: func(n *tree.Node) *Call {

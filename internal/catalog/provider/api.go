@@ -15,6 +15,10 @@ type api struct {
 	mostTools int
 	// strict is nil for an API that has no strict mode.
 	strict *strictMode
+	// takesExamples is set if a definition may have examples of its arguments.
+	takesExamples bool
+	// searchTool is the definition, as JSON, of the provider's own tool that finds deferred ones. It may be "".
+	searchTool string
 
 	// adaptSchema rewrites a schema whose root is one object into what the API accepts.
 	adaptSchema func(root *tree.Node) *tree.Node
@@ -34,6 +38,10 @@ type definition struct {
 	parameters        *tree.Node
 	// strict is nil in a format that is not strict, and false for a tool that cannot be.
 	strict *tree.Node
+	// examples is an array of arguments, or nil.
+	examples *tree.Node
+	// deferred keeps the definition out of the prompt until the provider's search finds it.
+	deferred bool
 }
 
 // addTo adds the members that every API has to an object, and returns it.

@@ -8,18 +8,36 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 )
 
+// mostDeferred is how many deferred tools Anthropic takes in a request.
+const mostDeferred = 10_000
+
 // Export returns the array of tool definitions, and where they pass the provider's limits.
 func (f Format) Export(tools []*model.Tool) (definitions *tree.Node, warnings []string) {
 	definitions = tree.NewArray()
 	request := strictRequest{mode: f.strict, looseTools: map[obstacle][]string{}}
+	deferred := 0
 	for _, t := range tools {
 		d := definition{name: t.Name, description: t.Description, parameters: f.plainSchema(t)}
 		if f.strict != nil {
 			request.makeStrict(t, &d)
 		}
+		if f.api.takesExamples && !f.withoutExamples {
+			d.examples = inputExamples(t, d.parameters)
+		}
+		if f.isDeferred != nil && f.isDeferred(t.Name) {
+			d.deferred = true
+			deferred++
+		}
 		definitions.Items = append(definitions.Items, f.api.define(d))
 	}
 	warnings = request.warnings()
+	if deferred > 0 {
+		definitions.Items = append(definitions.Items, tree.MustParse(f.api.searchTool))
+	}
+	if deferred > mostDeferred {
+		const tooMany = "%d deferred tools are more than the %d that %s takes; filter the catalog or use search mode"
+		warnings = append(warnings, fmt.Sprintf(tooMany, deferred, mostDeferred, f.api.name))
+	}
 	if most := f.api.mostTools; most > 0 && len(tools) > most {
 		const tooMany = "%d tools are more than the %d that %s is known to take in one request; " +
 			"filter the catalog or use search mode"

@@ -17,6 +17,24 @@ type Format struct {
 	api *api
 	// strict is the API's strict mode if that was asked for, and otherwise nil.
 	strict *strictMode
+	// isDeferred is nil unless some tools are to be deferred.
+	isDeferred      func(name string) bool
+	withoutExamples bool
+}
+
+// Deferring returns the format with the chosen tools left for the provider's own search to find.
+func (f Format) Deferring(isDeferred func(name string) bool) (Format, error) {
+	if f.api.searchTool == "" {
+		return f, fmt.Errorf("toolc defers tools only for anthropic; for %s, use search mode", f.api.name)
+	}
+	f.isDeferred = isDeferred
+	return f, nil
+}
+
+// WithoutExamples returns the format without examples of arguments.
+func (f Format) WithoutExamples() Format {
+	f.withoutExamples = true
+	return f
 }
 
 // Names lists the formats.

@@ -31,6 +31,7 @@ func (r *reader) arguments(op *operation, declared []*parameter, b *body) {
 		r.addOtherForms(in, b)
 	}
 	op.tool.Input = in.schema()
+	op.tool.Usages = r.usages(in, parameters, b)
 }
 
 // input builds a tool's input schema, together with the plan that says where each argument goes.

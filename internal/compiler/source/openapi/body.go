@@ -17,6 +17,8 @@ type body struct {
 	plan        *model.Body
 	schema      *tree.Node
 	description string
+	// content is the spec's object for the media type, or nil.
+	content *tree.Node
 	// listsProperties is set if the spec lists some for it, though all may be readOnly.
 	listsProperties bool
 	// required is nil if the spec does not say.
@@ -121,6 +123,7 @@ func (r *reader) bodyOf(op *operation, source *tree.Node, shared string, offers 
 	b := &body{
 		schema:          stated,
 		description:     descriptionOf(source),
+		content:         best.Value,
 		listsProperties: len(r.defs.Flatten(s).Get("properties").Entries()) > 0,
 		required:        statedFlag(source.Get("required")),
 	}

@@ -22,7 +22,7 @@ POSTGRES_TESTS := ./internal/registry/postgres ./serve/pgstore ./jobs
 npm = test "$$(cat '$(CACHE)/$(1)/installed' 2>/dev/null)" = '$(2)' || { mkdir -p '$(CACHE)/$(1)' && cd '$(CACHE)/$(1)' && \
 	echo '{}' > package.json && npm install --silent --no-audit --no-fund --ignore-scripts $(2) && echo '$(2)' > installed; }
 
-.PHONY: generate check test lint vet browser servers gitea postgres bench corpus corpus-files fuzz api
+.PHONY: generate check test lint vet browser servers gitea postgres bench search corpus corpus-files fuzz api
 
 generate:
 	go generate .
@@ -78,9 +78,13 @@ corpus: corpus-files
 	go run ./internal/dev/corpus $(foreach v,2.0 3.0 3.1,'$(EXAMPLES)/$(v)/json' '$(EXAMPLES)/$(v)/yaml')
 	go run ./internal/dev/corpus -mocks '$(APIS)/github.com/api.github.com.json' '$(APIS)/stripe.com.json'
 
+search: corpus-files
+	go run ./internal/dev/ranking '$(APIS)' internal/dev/ranking/testdata/*.json
+	go test ./internal/runtime/search -run '^$$' -bench . -benchmem
+
 bench: corpus-files $(PEER)
 	$(call npm,peer,$(MCP_PEER))
-	go test ./fixtures ./serve -run '^$$' -bench . -benchmem
+	go test ./fixtures ./serve ./script -run '^$$' -bench . -benchmem
 	go run ./internal/dev/bench -apis '$(APIS)' -generator '$(PEER)' -server '$(CACHE)/peer/node_modules/@ivotoby/openapi-mcp-server/bin/mcp-server.js'
 
 fuzz:

@@ -62,6 +62,9 @@ func (a *app) serveCommand() *cobra.Command {
 		Example: "  toolc serve agent-tools\n  toolc serve generated/shop --mock --addr 127.0.0.1:9000",
 		Args:    arguments(1, anyNumber),
 		RunE: func(command *cobra.Command, sources []string) error {
+			if err := flags.mcp.check(command); err != nil {
+				return err
+			}
 			ctx := command.Context()
 			return a.withTools(ctx, &flags.runFlags, sources, func(set *toolc.Set) error {
 				return a.serve(ctx, &flags, set)
@@ -108,7 +111,7 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) erro
 	if makesToken {
 		fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", config.Token)
 	}
-	longestRun := longestTimeout(tools) + 2*flags.bench.Latency
+	longestRun := max(longestTimeout(tools)+2*flags.bench.Latency, flags.mcp.longestScript())
 	return serveUntilDone(ctx, newHTTPServer(handler, longestRun, config.Logger), listener, longestRun)
 }
 

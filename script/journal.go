@@ -1,0 +1,146 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/runtime/effect"
+	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/sandbox"
+	"github.com/toolc/toolc/internal/text/phrase"
+)
+
+// These bounds keep the account of a script within what a model is shown.
+const (
+	mostLogBytes     = 16 << 10
+	mostWarnings     = 10
+	longestArguments = 100
+	longestName      = 100
+)
+
+// A journal keeps what a script's caller is told besides the result. It is safe for concurrent use.
+type journal struct {
+	// call is that of run_code, which has the effect of each write.
+	call execute.Call
+
+	lock sync.Mutex
+	logs strings.Builder
+	// unlogged counts the lines that there was no room for.
+	unlogged int
+	warnings []string
+	// failures holds the calls that failed, by their ids.
+	failures map[int]failedCall
+	// writes has a line for each write that has, or may have, changed something. unsure has those that failed.
+	writes, unsure []string
+	effect         toolc.Effect
+}
+
+type failedCall struct {
+	tool string
+	err  *toolc.Error
+}
+
+func (j *journal) log(line string) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	room := mostLogBytes - j.logs.Len()
+	if room <= 0 {
+		j.unlogged++
+		return
+	}
+	j.logs.WriteString("\n" + phrase.Clip(line, max(room, longestArguments)))
+}
+
+// answered keeps what a result says besides its value, which is all that the script sees.
+func (j *journal) answered(call sandbox.Message, result *toolc.Result) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	warnings := slices.Clone(result.Warnings)
+	if result.NextPage != nil {
+		warnings = append(warnings, "An answer had a next page; tools."+call.Tool+".all gives every record.")
+	}
+	for _, warning := range warnings {
+		warning = call.Tool + ": " + warning
+		if len(j.warnings) < mostWarnings && !slices.Contains(j.warnings, warning) {
+			j.warnings = append(j.warnings, warning)
+		}
+	}
+}
+
+func (j *journal) failed(call sandbox.Message, err *toolc.Error) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	if j.failures == nil {
+		j.failures = map[int]failedCall{}
+	}
+	j.failures[call.ID] = failedCall{tool: phrase.Clip(call.Tool, longestName), err: err}
+}
+
+// failureOf returns the tool and the error of a call that failed, or a nil error.
+func (j *journal) failureOf(id int) (tool string, err *toolc.Error) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	return j.failures[id].tool, j.failures[id].err
+}
+
+// wrote records a call of a tool with side effects. It shows the script's own arguments, which have no bound ones.
+func (j *journal) wrote(call sandbox.Message, err *toolc.Error) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	entry := fmt.Sprintf("\nline %d: %s %s", call.Line, call.Tool, phrase.Clip(call.Text, longestArguments))
+	had := toolc.EffectDone
+	if err != nil {
+		had = err.Effect
+		entry += fmt.Sprintf(" failed with %s, effect %v", err.Code, had)
+		j.unsure = append(j.unsure, entry)
+	}
+	if had != toolc.EffectNone {
+		j.writes = append(j.writes, entry)
+	}
+	j.effect = max(j.effect, had)
+	j.call.Report(execute.Affected{Level: effect.Level(had)})
+}
+
+// notes returns what goes with a result. A script may have caught the error of a write, or never awaited it.
+func (j *journal) notes() []string {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	notes := slices.Clone(j.warnings)
+	if len(j.unsure) > 0 {
+		notes = append(notes, "Writes that failed:"+strings.Join(j.unsure, ""))
+	}
+	if logged := j.logged(); logged != "" {
+		notes = append(notes, logged)
+	}
+	return notes
+}
+
+// complete adds to a script's error what it had done and logged by then.
+func (j *journal) complete(failure *toolc.Error) *toolc.Error {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	failure.Effect = j.effect
+	if len(j.writes) == 0 {
+		failure.Detail += "\nNo write was made."
+	} else {
+		failure.Detail += "\nWrites already made, which running it again would repeat:" + strings.Join(j.writes, "")
+	}
+	if logged := j.logged(); logged != "" {
+		failure.Detail += "\n" + logged
+	}
+	return failure
+}
+
+func (j *journal) logged() string {
+	switch {
+	case j.logs.Len() == 0:
+		return ""
+	case j.unlogged > 0:
+		return "Logged:" + j.logs.String() + "\n… and " + phrase.Count(j.unlogged, "more line")
+	default:
+		return "Logged:" + j.logs.String()
+	}
+}

@@ -43,7 +43,9 @@ var standardTypes = []string{
 }
 
 // standardPaths has the import paths that are more than their package's name.
-var standardPaths = map[string]string{"json": "encoding/json", "big": "math/big", "netip": "net/netip", "url": "net/url"}
+var standardPaths = map[string]string{
+	"big": "math/big", "json": "encoding/json", "netip": "net/netip", "url": "net/url",
+}
 
 var importPath = regexp.MustCompile(`^\w[\w.~-]*(/\w[\w.~+-]*)*$`)
 
@@ -62,7 +64,8 @@ func (r reader) goBlock(n *tree.Node) Go {
 	for _, rename := range r.settings(n.Get("rename")) {
 		name := rename.Value.Text
 		if !token.IsIdentifier(name) || !token.IsExported(name) {
-			r.doc.Fail(rename.Value, "%q cannot be the name of an exported Go type; try %q", name, naming.Exported(name))
+			r.doc.Fail(rename.Value, "%q cannot be the name of an exported Go type; try %q",
+				name, naming.Exported(name))
 		}
 		block.Renames = append(block.Renames, Rename{From: rename.Word, To: r.word(rename.Value)})
 	}
@@ -77,13 +80,15 @@ func parseGoType(text string) (GoType, error) {
 	}
 	dot := strings.LastIndexByte(text, '.')
 	typ := GoType{Path: text[:max(dot, 0)], Name: text[dot+1:]}
+	// A path of one word could only be a standard package's.
+	isImported := strings.ContainsAny(typ.Path, "./")
 	for name, path := range standardPaths {
 		if typ.Path == name || typ.Path == path {
 			typ.Path = path
 			text = name + "." + typ.Name
+			isImported = false
 		}
 	}
-	isImported := strings.ContainsAny(text[:max(strings.LastIndexByte(text, '.'), 0)], "./")
 	switch {
 	case slices.Contains(standardTypes, text):
 		return typ, nil

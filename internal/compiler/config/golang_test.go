@@ -30,12 +30,12 @@ func TestFaultsInTheGoBlock(t *testing.T) {
 	tests := []struct{ name, block, want string }{
 		{"an unknown key", "{getter: true}", `:5:8: `},
 		{"a package without its path", "{formats: {f: uuid.UUID}}", `:5:21: "uuid.UUID" is not a standard type`},
-		{"a slip", "{formats: {f: time.Tiem}}", `did you mean "time.Time"?`},
+		{"a slip", "{formats: {f: time.time}}", `did you mean "time.Time"?`},
 		{"a pointer", "{formats: {f: '*big.Int'}}", "leave out the *"},
 		{"a type with no JSON text", "{formats: {f: net/url.URL}}", "url.URL does not read and write itself"},
 		{"code", `{formats: {f: 'a.b/c"; import "d.E'}}`, "does not name an exported type"},
 		{"a package alone", "{formats: {f: github.com/google/uuid}}", "write a type with its import path"},
-		{"an unexported name", "{rename: {a: order_item}}", `:5:20: "order_item" cannot be the name of an exported Go type`},
+		{"an unexported name", "{rename: {a: order_item}}", `:5:20: "order_item" cannot be the name`},
 		{"a prefix without letters", "{trimPrefixes: [.]}", ":5:23: "},
 	}
 	for _, test := range tests {

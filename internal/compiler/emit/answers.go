@@ -127,8 +127,12 @@ func (t *typer) holderOf(m *method, fields []*field) *decl {
 		at.wanted = m.tool.GoName + "Answer"
 	}
 	m.wrapped = t.declare(structDecl, at, nil)
-	usual := &field{property: "result", typ: nilable(m.out), role: usualAnswerRole, note: "holds any answer that has no field below."}
-	m.wrapped.decl.fields = []*field{usual}
+	m.wrapped.decl.fields = []*field{{
+		property: "result",
+		typ:      nilable(m.out),
+		role:     usualAnswerRole,
+		note:     "holds any answer that has no field below.",
+	}}
 	return m.wrapped.decl
 }
 

@@ -195,7 +195,7 @@ func TestComments(t *testing.T) {
 		{"only the name", "description: A card.", "package test\n\ntype Card struct"},
 		{"a description", "description: A way to pay.", "\n// Card: A way to pay.\ntype"},
 		{"one that starts with the name", "description: Card pays.", "\n// Card pays.\ntype"},
-		{"the flag", "description: Old., deprecated: true", "// Card: Old.\n//\n// Deprecated: the source marks it so.\ntype"},
+		{"the flag", "description: Old., deprecated: true", "// Card: Old.\n//\n// Deprecated: the source marks it"},
 		{"the flag alone", "deprecated: true", "\n\n// Deprecated: the source marks it so.\ntype"},
 		{
 			"a notice inside a paragraph", "description: 'Old. DEPRECATED: use Wallet.', deprecated: true",

@@ -22,7 +22,7 @@ func (d *design) pagesFile(options Options) *file {
 
 func (m *method) writeAll(g *jen.Group) {
 	t := m.tool
-	record := recordType(m.out, t.Paging().Records)
+	record := recordType(m.out, t.Paging().Records).standalone()
 	records := jen.Qual("iter", "Seq2").Types(record.code(), jen.Error())
 	params := append(m.params(), optionsParam("CallOption"))
 	call := jen.Qual(bindPath, "All").Types(record.code()).

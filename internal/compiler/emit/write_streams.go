@@ -19,7 +19,7 @@ func (t *typer) addStreams(methods []*method) {
 		m.event = builtin(rawJSONType)
 		if s := m.tool.EventSchema(); s != nil {
 			t.spent = effort{}
-			m.event = t.presentType(s, eventHome(m.tool))
+			m.event = t.presentType(s, eventHome(m.tool)).standalone()
 		}
 	}
 }

@@ -32,7 +32,7 @@ func TestFormattedValuesTravelAsTheirSchemaSays(t *testing.T) {
 		{name: "a time", read: `{"at":"2030-01-31T09:00:00.5+02:00"}`},
 		{name: "a time without a zone", read: `{"at":"2030-01-31 09:00:00"}`, written: `{"at":"2030-01-31T09:00:00Z"}`},
 		{name: "dates", read: `{"days":["2030-01-31"]}`},
-		{name: "a date in its own zone", read: `{"days":["2030-01-31T00:30:00+0200"]}`, written: `{"days":["2030-01-31"]}`},
+		{name: "a local date", read: `{"days":["2030-01-31T00:30:00+0200"]}`, written: `{"days":["2030-01-31"]}`},
 		{name: "seconds", read: `{"created":1896080400}`},
 		{name: "seconds that are null", read: `{"created":null}`},
 		{name: "a decimal in quotes", read: `{"price":"19.90"}`},

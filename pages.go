@@ -23,7 +23,7 @@ const longestPause = time.Minute
 // is a [Set.Call] with the options, so guards, middleware and limits apply to each.
 //
 // An error ends the loop, and is an [*Error]. A loop that ends without one has
-// reached the end of the list. For a tool that is not known to page, the error has [CodeNotRunnable].
+// reached the end of the list. For a tool that is not known to page, the error has [CodeInvalidInput].
 func (s *Set) All(
 	ctx context.Context, name string, arguments []byte, options ...CallOption,
 ) iter.Seq2[json.RawMessage, error] {
@@ -89,7 +89,7 @@ func (p *pager) start(ctx context.Context, m member, arguments []byte) (err erro
 		return cmp.Or(err, p.set.notFound(p.name))
 	}
 	if m.settings.Execute.Preview {
-		return problem.Errorf(problem.NotRunnable, "a dry run has no pages; call %s once to see its request", p.name)
+		return problem.Errorf(problem.InvalidInput, "a dry run has no pages; call %s once to see its request", p.name)
 	}
 	p.walk, err = paging.NewWalk(m.model(), arguments)
 	return err

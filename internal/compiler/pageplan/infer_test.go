@@ -158,6 +158,10 @@ func TestWhatGetsNoPlan(t *testing.T) {
 		{name: "no list", operation: operation{query: page, answer: object("title", text)}},
 		{name: "two lists", operation: operation{query: page, answer: object("cats", records, "dogs", records)}},
 		{name: "one thing with a list in it", operation: operation{query: page, answer: object("id", text, "tags", records)}},
+		{
+			name:      "one thing in the envelope that lists have too",
+			operation: operation{answer: object("data", object("id", text, "docs", records), "links", object("next", text))},
+		},
 		{name: "a write", operation: operation{id: "createThing", body: object("page", number), answer: records}},
 		{name: "a cursor that nothing gives", operation: operation{query: []string{"cursor", text}, answer: records}},
 		{name: "a page's name", operation: operation{query: []string{"page", text}, answer: records}},

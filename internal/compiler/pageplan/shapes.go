@@ -81,6 +81,11 @@ func (g *guesser) findRecords() (model.Path, bool) {
 // stepToRecords returns the member of an object that is its list, or that holds it.
 func (g *guesser) stepToRecords(object field) field {
 	members := g.members(object)
+	hasID := first(members, func(f field) bool { return f.name == "id" }).exists()
+	if hasID && len(object.path) > 0 {
+		// The envelope holds one thing, whatever lists that has.
+		return field{}
+	}
 	arrays := keep(members, func(f field) bool { return f.types == schema.Array })
 	lists := keep(arrays, func(f field) bool { return !sideLists.MatchString(f.name) || g.isSubject(f) })
 	if usual := keep(lists, func(f field) bool { return usualLists[f.name] }); len(usual) == 1 {
@@ -93,8 +98,7 @@ func (g *guesser) stepToRecords(object field) field {
 	inner := keep(members, func(f field) bool { return f.types == schema.Object && !holders.MatchString(f.name) })
 	wrappers := keep(inner, func(f field) bool { return envelopes[f.name] || usualLists[f.name] || len(members) == 1 })
 	// An object with an id is one thing that has a list in it, unless it says that it has pages.
-	isThing := first(members, func(f field) bool { return f.name == "id" }).exists() &&
-		!first(members, func(f field) bool { return strings.HasPrefix(f.name, "next") }).exists()
+	isThing := hasID && !first(members, func(f field) bool { return strings.HasPrefix(f.name, "next") }).exists()
 	switch {
 	case isThing:
 	case len(lists) == 1 && len(wrappers) == 0:

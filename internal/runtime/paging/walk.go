@@ -48,7 +48,7 @@ func NewWalk(tool *model.Tool, arguments []byte) (*Walk, error) {
 
 func noPlan(tool *model.Tool) error {
 	const format = "nothing says how %s pages; call it once, or give it a plan with pagination in toolc.yaml"
-	return problem.Errorf(problem.NotRunnable, format, tool.Name)
+	return problem.Errorf(problem.InvalidInput, format, tool.Name)
 }
 
 // Step takes the result of a call, and returns its records. They come before

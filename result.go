@@ -38,8 +38,9 @@ type Result struct {
 
 	// textLimit is how much of Value a model is shown. Zero stands for the default.
 	textLimit int
-	// page is the result's place in a list, or nil. afterCut says what NextPage gives or misses, once Value has been cut.
-	page     *paging.Page
+	// page is the result's place in a list, or nil.
+	page *paging.Page
+	// afterCut says what NextPage gives or misses, once Value has been cut.
 	afterCut string
 }
 
@@ -94,7 +95,8 @@ func (r *Result) Notes() string {
 		notes = append(notes, file.note())
 	}
 	if r.Cut != "" {
-		notes = append(notes, "The result was cut to fit: "+r.Cut+". "+cmp.Or(r.afterCut, "Ask for less to see the rest."))
+		advice := cmp.Or(r.afterCut, "Ask for less to see the rest.")
+		notes = append(notes, "The result was cut to fit: "+r.Cut+". "+advice)
 	}
 	if r.RetryAfter > 0 {
 		notes = append(notes, fmt.Sprintf("Wait %d s before the next call.", seconds(r.RetryAfter)))

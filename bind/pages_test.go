@@ -36,7 +36,8 @@ func TestRecordsThatDoNotFit(t *testing.T) {
 			}
 			var response toolc.Response
 			var got []string
-			for order, err := range client.ListOrdersAll(t.Context(), shop.ListOrdersInput{}, toolc.Capture(&response)) {
+			orders := client.ListOrdersAll(t.Context(), shop.ListOrdersInput{}, toolc.Capture(&response))
+			for order, err := range orders {
 				got = append(got, fmt.Sprint(order.ID, len(response.Mismatches), err != nil))
 			}
 			if !slices.Equal(got, test.want) {

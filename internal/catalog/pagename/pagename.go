@@ -41,8 +41,8 @@ var roles = []struct {
 	{Number, whole(`(current)?page(number|num|no|nr|index)?`)},
 	{Offset, whole(`(page|paging|result)?offset|skip(count)?|start(index|row|record|position)|firstresult`)},
 	{Vague, whole(`start|startat|from|since|sinceid|maxid|position|token|pageid|p`)},
-	{Size, whole(`(items|results|hits|records|rows)?perpage|(max|maximum)?page(size|limit|len|length)|size|limit|count|` +
-		`max(results?|items|records|rows|count|entries)?|top|take|rows|first`)},
+	{Size, whole(`(items|results|hits|records|rows)?perpage|(max|maximum)?page(size|limit|len|length)|` +
+		`size|limit|count|max(results?|items|records|rows|count|entries)?|top|take|rows|first`)},
 }
 
 func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }

@@ -1,7 +1,6 @@
 package diff_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/toolc/toolc/internal/dev/testkit"
@@ -23,12 +22,13 @@ func TestChangesOfPaging(t *testing.T) {
 		},
 		{
 			"another style", numbered, "{offset: $request.skip, results: $response.a}",
-			`safe: how it pages changed from "by the page number page; records in a" to "by the offset skip; records in a"`,
+			`safe: how it pages changed from "by the page number page; records in a" ` +
+				`to "by the offset skip; records in a"`,
 		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			report := compare(t, strings.Replace(source, "PLAN", test.old, 1), strings.Replace(source, "PLAN", test.now, 1))
+			report := compare(t, edited(t, source, "PLAN", test.old), edited(t, source, "PLAN", test.now))
 			checkChanges(t, report, lines(test.want)...)
 		})
 	}

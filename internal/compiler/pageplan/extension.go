@@ -2,7 +2,6 @@ package pageplan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -96,7 +95,8 @@ func (r *extensionReader) fern(extension *tree.Node) *model.Paging {
 	plan := &model.Paging{Records: r.path(extension.Get("results")), More: r.path(extension.Get("has-next-page"))}
 	switch {
 	case extension.Has("cursor"):
-		plan.Style, plan.Argument, plan.Next = model.PageByCursor, argument("cursor"), r.path(extension.Get("next_cursor"))
+		plan.Style, plan.Argument = model.PageByCursor, argument("cursor")
+		plan.Next = r.path(extension.Get("next_cursor"))
 	case extension.Has("next_uri", "next_path"):
 		plan.Style, plan.Next = model.PageByURL, r.path(cmp.Or(extension.Get("next_uri"), extension.Get("next_path")))
 	case extension.Has("offset"):
@@ -210,5 +210,3 @@ func (g *guesser) answerAt(path model.Path) (found field, others []string) {
 	}
 	return at, nil
 }
-
-var errNoStyle = errors.New("it does not say by what the pages follow one another")

@@ -122,7 +122,8 @@ func (g *guesser) cursorFor(argument field) field {
 	}
 	switch argument.role {
 	case pagename.Number:
-		tests = []func(field) bool{func(f field) bool { return f.name == "nextpage" && isText(f) && f.speaksOfCursor() }}
+		isNextPage := func(f field) bool { return f.name == "nextpage" && isText(f) && f.speaksOfCursor() }
+		tests = []func(field) bool{isNextPage}
 	case pagename.LastID:
 		tests = append(tests, named("lastid"), func(f field) bool { return f.name == "after" && len(f.path) > 1 })
 	default:
@@ -198,9 +199,10 @@ var speaksOfID = regexp.MustCompile(`(?i)\b(id|identifier)\b`)
 func (g *guesser) byLastID() *model.Paging {
 	after := g.argument(pagename.LastID)
 	id := first(g.members(g.record), func(f field) bool { return f.name == "id" && f.isScalar() })
-	isSure := after.name == "startingafter" || strings.HasSuffix(after.name, "id") || speaksOfID.MatchString(after.text())
+	isUsual := after.name == "startingafter"
+	isSure := isUsual || strings.HasSuffix(after.name, "id") || speaksOfID.MatchString(after.text())
 	// An "after" that is an id may only be a filter, if the records come newest first.
-	isOrdered := g.more() != nil || after.name == "startingafter"
+	isOrdered := isUsual || g.more() != nil
 	if !after.exists() || !id.exists() || !isSure || !isOrdered || after.isTime() {
 		return nil
 	}
@@ -214,8 +216,10 @@ func (g *guesser) byLastID() *model.Paging {
 }
 
 var (
-	speaksOfRecords = regexp.MustCompile(`(?i)\b(offset|index|skip|paginat\w+|paging|first (result|record|item|row))\b`)
-	speaksOfPages   = regexp.MustCompile(`(?i)\bpage (number|offset|index)|\b(number|offset|index) of (the )?pages?\b|` +
+	speaksOfRecords = regexp.MustCompile(`(?i)\b(offset|index|skip|paginat\w+|paging|` +
+		`first (result|record|item|row))\b`)
+	speaksOfPages = regexp.MustCompile(`(?i)\bpage (number|offset|index)|` +
+		`\b(number|offset|index) of (the )?pages?\b|` +
 		`\b(which|what|the) page (to|of results to|you)\b|\bpages to skip`)
 )
 

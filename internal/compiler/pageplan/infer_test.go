@@ -79,17 +79,28 @@ func TestInferredCursorsAndURLs(t *testing.T) {
 		},
 		{
 			"the next marker goes before the echo of this one",
-			operation{query: []string{"Marker", text}, answer: object("Marker", text, "NextMarker", text, "Keys", records)},
+			operation{
+				query:  []string{"Marker", text},
+				answer: object("Marker", text, "NextMarker", text, "Keys", records),
+			},
 			`{"style":"cursor","records":["Keys"],"argument":["Marker"],"next":["NextMarker"]}`,
 		},
 		{
 			"a cursor in the body of a search",
-			operation{id: "search", body: object("NextToken", text), answer: object("Found", records, "NextToken", text)},
+			operation{
+				id:     "search",
+				body:   object("NextToken", text),
+				answer: object("Found", records, "NextToken", text),
+			},
 			`{"style":"cursor","records":["Found"],"argument":["NextToken"],"next":["NextToken"]}`,
 		},
 		{
 			"a cursor in a header",
-			operation{query: []string{"cursor", text}, answer: records, headers: "X-Next-Cursor: {schema: " + text + "}"},
+			operation{
+				query:   []string{"cursor", text},
+				answer:  records,
+				headers: "X-Next-Cursor: {schema: " + text + "}",
+			},
 			`{"style":"cursor","argument":["cursor"],"nextHeader":"X-Next-Cursor"}`,
 		},
 		{
@@ -117,7 +128,9 @@ func TestInferredCursorsAndURLs(t *testing.T) {
 		},
 		{
 			"a URL that no argument can spell",
-			operation{answer: object("_embedded", object("things", records), "_links", object("next", object("href", text)))},
+			operation{
+				answer: object("_embedded", object("things", records), "_links", object("next", object("href", text))),
+			},
 			`{"style":"url","records":["_embedded","things"],"next":["_links","next","href"],"urlArgument":"next_page"}`,
 		},
 	})
@@ -127,12 +140,18 @@ func TestInferredCounts(t *testing.T) {
 	checkPlans(t, []planTest{
 		{
 			"an offset with a total",
-			operation{query: []string{"offset", number, "limit", number}, answer: object("items", records, "total", number)},
+			operation{
+				query:  []string{"offset", number, "limit", number},
+				answer: object("items", records, "total", number),
+			},
 			`{"style":"offset","records":["items"],"argument":["offset"],"size":["limit"],"first":0,"total":["total"]}`,
 		},
 		{
 			"an index that counts from one",
-			operation{query: []string{"startIndex", "{type: integer, description: The 1-based index.}"}, answer: records},
+			operation{
+				query:  []string{"startIndex", "{type: integer, description: The 1-based index.}"},
+				answer: records,
+			},
 			`{"style":"offset","argument":["startIndex"],"first":1}`,
 		},
 		{
@@ -145,7 +164,10 @@ func TestInferredCounts(t *testing.T) {
 		},
 		{
 			"a page number inside an argument",
-			operation{query: []string{"page", object("number", number, "size", number)}, answer: object("data", records)},
+			operation{
+				query:  []string{"page", object("number", number, "size", number)},
+				answer: object("data", records),
+			},
 			`{"style":"page","records":["data"],"argument":["page","number"],"size":["page","size"]}`,
 		},
 	})
@@ -157,21 +179,32 @@ func TestWhatGetsNoPlan(t *testing.T) {
 		{name: "a size alone", operation: operation{query: []string{"limit", number}, answer: records}},
 		{name: "no list", operation: operation{query: page, answer: object("title", text)}},
 		{name: "two lists", operation: operation{query: page, answer: object("cats", records, "dogs", records)}},
-		{name: "one thing with a list in it", operation: operation{query: page, answer: object("id", text, "tags", records)}},
+		{name: "one thing with a list in it", operation: operation{
+			query:  page,
+			answer: object("id", text, "tags", records)},
+		},
 		{
-			name:      "one thing in the envelope that lists have too",
-			operation: operation{answer: object("data", object("id", text, "docs", records), "links", object("next", text))},
+			name: "one thing in the envelope that lists have too",
+			operation: operation{
+				answer: object("data", object("id", text, "docs", records), "links", object("next", text)),
+			},
 		},
 		{name: "a write", operation: operation{id: "createThing", body: object("page", number), answer: records}},
 		{name: "a cursor that nothing gives", operation: operation{query: []string{"cursor", text}, answer: records}},
 		{name: "a page's name", operation: operation{query: []string{"page", text}, answer: records}},
 		{
-			name:      "an offset in time",
-			operation: operation{query: []string{"offset", "{type: integer, description: Minutes from UTC.}"}, answer: records},
+			name: "an offset in time",
+			operation: operation{
+				query:  []string{"offset", "{type: integer, description: Minutes from UTC.}"},
+				answer: records,
+			},
 		},
 		{
-			name:      "an offset in pages",
-			operation: operation{query: []string{"offset", "{type: integer, description: The page number.}"}, answer: records},
+			name: "an offset in pages",
+			operation: operation{
+				query:  []string{"offset", "{type: integer, description: The page number.}"},
+				answer: records,
+			},
 		},
 		{
 			name:      "a start that may be anything",

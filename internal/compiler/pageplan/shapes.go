@@ -17,11 +17,12 @@ const deepest = 3
 var (
 	usualLists = words.Set("data items results result value values records hits entries content elements " +
 		"list rows objects resources docs embedded")
-	sideLists = whole(`\w*(errors?|warnings?|failures?)|unreachable\w*|unprocessed\w*|(un|failed|missing)\w*locations|` +
+	sideLists = whole(`\w*(errors?|warnings?|failures?)|unreachable\w*|unprocessed\w*|` +
+		`(un|failed|missing)\w*locations|` +
 		`links|included|includes|facets|aggregations|sort|sorts|filters|order|orderby|schemas|fields|columns`)
 	envelopes = words.Set("response payload body")
-	holders   = whole(`(response|result|list|search)?meta(data)?|(paging|pagination|page)(info|data|details|meta|metadata)?|` +
-		`pages|pager|links|cursors?|next|info`)
+	holders   = whole(`(response|result|list|search)?meta(data)?|` +
+		`(paging|pagination|page)(info|data|details|meta|metadata)?|pages|pager|links|cursors?|next|info`)
 	argumentHolders = whole(`page|paging|pagination(options)?|pageable|options|body`)
 )
 

@@ -41,7 +41,8 @@ func Stated(tool *model.Tool, stated model.Paging) (*model.Paging, error) {
 
 // complete checks a plan that was declared, and infers what it does not say.
 func complete(g *guesser, plan *model.Paging) error {
-	if err := cmp.Or(checkStyle(plan), checkArguments(g.tool, plan), completeRecords(g, plan)); err != nil {
+	err := cmp.Or(checkStyle(plan), checkArguments(g.tool, plan), completeRecords(g, plan))
+	if err != nil {
 		return err
 	}
 	if lists(g, plan.Records) {
@@ -73,7 +74,7 @@ func checkStyle(plan *model.Paging) error {
 	hasNext := len(plan.Next) > 0 || plan.NextHeader != "" && plan.Style != model.PageByLastID
 	switch {
 	case plan.Style == "":
-		return errNoStyle
+		return errors.New("it does not say by what the pages follow one another")
 	case !plan.Style.FollowsURLs() && len(plan.Argument) == 0:
 		return fmt.Errorf("the style %s needs the argument that takes the position", plan.Style)
 	case needsNext && !hasNext:

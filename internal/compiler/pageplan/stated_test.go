@@ -26,7 +26,8 @@ func TestExtensions(t *testing.T) {
 	checkPlans(t, []planTest{
 		{
 			"Speakeasy's cursor",
-			odd("x-speakeasy-pagination: {type: cursor, " + inputs + ", outputs: {results: $.found, nextCursor: $.onward}}"),
+			odd("x-speakeasy-pagination: {type: cursor, " + inputs +
+				", outputs: {results: $.found, nextCursor: $.onward}}"),
 			`{"style":"cursor","records":["found"],"argument":["at"],"size":["n"],"next":["onward"]}`,
 		},
 		{
@@ -36,7 +37,8 @@ func TestExtensions(t *testing.T) {
 		},
 		{
 			"Speakeasy's page number",
-			odd("x-speakeasy-pagination: {type: offsetLimit, inputs: [{name: n, type: page}], outputs: {results: $.lost}}"),
+			odd("x-speakeasy-pagination: {type: offsetLimit, inputs: [{name: n, type: page}], " +
+				"outputs: {results: $.lost}}"),
 			`{"style":"page","records":["lost"],"argument":["n"]}`,
 		},
 		{
@@ -65,7 +67,7 @@ func TestExtensions(t *testing.T) {
 		}
 	})
 	t.Run("one that cannot be followed is named", func(t *testing.T) {
-		const extension = "x-fern-pagination: {cursor: $request.att, next_cursor: $response.onward, results: $response.found}"
+		const extension = "x-fern-pagination: {cursor: $request.att, next_cursor: $response.onward}"
 		result := testkit.Compiled(t, odd(extension).spec())
 		if result.Catalog.Tools[0].Paging() != nil || len(result.Diagnostics) != 1 ||
 			!strings.Contains(result.Diagnostics[0].Message, `no argument "att"`) {
@@ -112,7 +114,7 @@ func TestTheConfig(t *testing.T) {
 			`{"style":"page","argument":["page"],"size":["limit"],"first":0}`,
 		},
 		{"takes a plan away with its argument", numbered, "list: {hide: [page]}", "null"},
-		{"keeps a plan without its size", numbered, "list: {fixed: {limit: 5}}", `{"style":"page","argument":["page"]}`},
+		{"may fix the size", numbered, "list: {fixed: {limit: 5}}", `{"style":"page","argument":["page"]}`},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -135,13 +137,17 @@ func TestMistakesInTheConfig(t *testing.T) {
 		{"a mistyped path", "list: {pagination: {style: link, records: foundd}}", `did you mean "found"`},
 		{"two lists", "list: {pagination: {style: link}}", "which array"},
 		{"records that are no list", "list: {pagination: {style: link, records: onward}}", "must be an array"},
-		{"a hidden argument", "list: {hide: [n], pagination: {style: page, argument: n, records: found}}", `no argument "n"`},
+		{
+			"a hidden argument", "list: {hide: [n], pagination: {style: page, argument: n, records: found}}",
+			`no argument "n"`,
+		},
 		{"a glob that fits nothing", "'*': {pagination: {style: page, argument: p}}", "no tool that matches"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := configured(t, odd(""), test.entry)
-			if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), "toolc.yaml:1:") {
+			if err == nil || !strings.Contains(err.Error(), test.want) ||
+				!strings.Contains(err.Error(), "toolc.yaml:1:") {
 				t.Errorf("got %v, want a place and %q", err, test.want)
 			}
 		})

@@ -40,7 +40,8 @@ func (p *Page) AfterCut(whole, shown, next []byte) Offer {
 	}
 	if size > 0 {
 		again := p.with(p.args, p.plan.Size, tree.NewInt64(size))
-		return Offer{Next: p.spell(again), Note: "The call below gives these records again, in smaller pages, and skips none."}
+		const note = "The call below gives these records again, in smaller pages, and skips none."
+		return Offer{Next: p.spell(again), Note: note}
 	}
 	const format = "No argument is known to make this page smaller, so paging misses its last %d of %d records; " +
 		"narrow the call to see them."

@@ -72,7 +72,8 @@ func Read(x Exchange) *Page {
 		return nil
 	}
 
-	p := &Page{tool: x.Tool, plan: plan, args: visible(x.Tool, x.Args), hasLinks: hasLinks, isEmpty: x.Response.IsEmpty()}
+	p := &Page{tool: x.Tool, plan: plan, args: visible(x.Tool, x.Args), hasLinks: hasLinks}
+	p.isEmpty = x.Response.IsEmpty()
 	records, isList := recordsIn(x.Value, plan.Records)
 	p.count = len(records)
 	if plan.Style == model.PageByLastID {
@@ -85,9 +86,11 @@ func Read(x Exchange) *Page {
 		// What the API says now goes before what its spec suggested.
 		p.followURL(x, link)
 	case plan.Style == model.PageByLink || p.isEmpty || saysNo(scalarAt(x.Value, plan.More)):
+		// This is the last page.
 	case plan.Style == model.PageByURL || plan.Style == model.PageByCursor:
 		p.followPointer(x)
 	case !isList || hasLinks:
+		// There is nothing to count, or the links lead only back.
 	case plan.Style == model.PageByLastID:
 		p.followLastID(x.Value)
 	case plan.Style == model.PageByOffset:

@@ -60,7 +60,8 @@ func Redirect(tool *model.Tool, request *wire.Request, next *url.URL) *wire.Requ
 	}
 	isPinned := func(pair string) bool {
 		return slices.ContainsFunc(tool.HTTP.Params, func(param model.Param) bool {
-			return param.In == model.InQuery && isSupplied(tool, param.Arg) && model.Resembles(nameOf(pair), param.WireName())
+			isNamed := param.In == model.InQuery && model.Resembles(nameOf(pair), param.WireName())
+			return isNamed && isSupplied(tool, param.Arg)
 		})
 	}
 	theirs := slices.DeleteFunc(strings.Split(next.RawQuery, "&"), isPinned)

@@ -206,10 +206,10 @@ func TestNoStyleSkipsARecord(t *testing.T) {
 
 func TestAfterACut(t *testing.T) {
 	tests := []struct{ name, style, size, arguments, note, next string }{
-		{"a page number goes on in smaller pages", "links", "limit:integer", `{}`, "skips no record", `{"page":2,"limit":4}`},
+		{"a page number goes on", "links", "limit:integer", `{}`, "skips no record", `{"page":2,"limit":4}`},
 		{"an offset needs no size", "an offset", "", `{}`, "skips no record", `{"offset":4}`},
 		{"a cursor is asked again", "a cursor", "limit:integer", `{}`, "again, in smaller pages", `{"limit":4}`},
-		{"without a size, the loss is named", "a cursor", "", `{}`, "misses its last 6 of 10 records", `{"cursor":"10"}`},
+		{"a loss is named", "a cursor", "", `{}`, "misses its last 6 of 10 records", `{"cursor":"10"}`},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

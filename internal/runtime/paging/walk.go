@@ -59,7 +59,8 @@ func (w *Walk) Step(value, next []byte, page *Page) ([]json.RawMessage, error) {
 		return nil, err
 	}
 	fresh := records
-	switch isRepeat := len(records) > 0 && slices.EqualFunc(records, w.lastRecords, slices.Equal); {
+	isRepeat := len(records) > 0 && slices.EqualFunc(records, w.lastRecords, slices.Equal)
+	switch {
 	case w.last != nil && w.last.mayRepeat:
 		fresh = without(records, w.lastRecords)
 	case isRepeat && w.isPastTheEnd():
@@ -102,7 +103,7 @@ func (w *Walk) recordsOf(value, next []byte, page *Page) ([]json.RawMessage, err
 	case !isList && len(plan.Records) == 0:
 		return nil, w.failure("the answer is not an array; say where its records are with pagination in toolc.yaml")
 	case !isList:
-		return nil, w.failure("the answer has no array at " + plan.Records.String() + "; correct pagination in toolc.yaml")
+		return nil, w.failure("the answer has no array at " + plan.Records.String() + "; set pagination in toolc.yaml")
 	}
 	return records, nil
 }
@@ -151,8 +152,10 @@ func (w *Walk) isPastTheEnd() bool {
 	if w.last == nil || !w.last.isGuess {
 		return false
 	}
+	// Later pages that are all as long show a cap on the size, which the first alone cannot.
 	size, _ := w.last.askedSize()
-	return w.last.count < w.longest || w.last.count == w.longest && len(w.asked) <= 2 && int64(w.last.count) < size
+	isShortFirst := len(w.asked) <= 2 && int64(w.last.count) < size
+	return w.last.count < w.longest || isShortFirst
 }
 
 // counts reports whether toolc worked out the next position, so that nothing shows whether the server reads it.

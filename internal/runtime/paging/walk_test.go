@@ -48,7 +48,10 @@ func TestHowAListEnds(t *testing.T) {
 		},
 		{
 			name: "a cursor that does not move", spec: byCursor, ids: []int{1}, failure: "does not move",
-			script: script{"/things": `{` + one + `, "next_cursor": "a"}`, "/things?cursor=a": `{` + one + `, "next_cursor": "a"}`},
+			script: script{
+				"/things":          `{` + one + `, "next_cursor": "a"}`,
+				"/things?cursor=a": `{` + one + `, "next_cursor": "a"}`,
+			},
 		},
 		{
 			name: "a cursor that goes round", spec: byCursor, ids: []int{1, 2}, failure: "leads back",
@@ -104,7 +107,10 @@ func TestHowAListEnds(t *testing.T) {
 				"/things?ending_before=7": `{"data": [{"id":6}], "has_more": false}`,
 			},
 		},
-		{name: "no plan and no link", spec: listSpec("", array), script: script{"/things": `[]`}, failure: "nothing says how"},
+		{
+			name: "no plan and no link", spec: listSpec("", array), failure: "nothing says how",
+			script: script{"/things": `[]`},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

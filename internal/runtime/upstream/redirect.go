@@ -91,7 +91,8 @@ func (r *redirects) settle(last *Response, err error) (*Response, error) {
 func (r *redirects) judge(last *Response, err error) (*Response, error) {
 	if r.handover == nil && err == nil && r.saysDone(last.Status) {
 		// The redirect has no Location, so check never saw it.
-		r.handover = &Response{Status: last.Status, Header: last.Header, secrets: last.secrets, requested: last.requested}
+		r.handover = &Response{Status: last.Status, Header: last.Header, secrets: last.secrets}
+		r.handover.requested = last.requested
 	}
 	if r.handover == nil {
 		return last, err

@@ -19,12 +19,15 @@ var update = flag.Bool("update", false, "rewrite api.txt")
 // publicPackages are those whose exports a release keeps for good, by their path in the module.
 var publicPackages = []string{
 	"",
+	"/audit",
 	"/bind",
 	"/egress",
 	"/fixtures",
 	"/jobs", "/serve",
 	"/serve/mcpserve",
+	"/serve/oidcauth",
 	"/serve/pgstore",
+	"/telemetry",
 	"/testbench",
 }
 

@@ -72,7 +72,9 @@ func (c *catalog) members(layers []*layer) []member {
 			entry = withTimeout(entry, c.settings.Timeout)
 		}
 		stages := sync.OnceValues(func() (stages, error) { return c.stagesOf(entry) })
-		members[i] = member{runner: &runner{tool: newTool(entry), settings: c.settings, stages: stages}, layers: layers}
+		r := &runner{settings: c.settings, stages: stages}
+		r.tool = &Tool{toolHandle: handle.NewDescribed(entry, r.describeFinal)}
+		members[i] = member{runner: r, layers: layers}
 	}
 	return members
 }

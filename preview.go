@@ -47,7 +47,30 @@ func (c *invocation) describe(ctx context.Context, arguments []byte) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	run, err := execute.PreviewOf(c.model(), stages.executor).Prepare(ctx, args)
+	return c.previewBy(ctx, stages.executor, args)
+}
+
+// describeFinal is the tool's handle.Describer. Where no request can be made, as
+// for a mock without a server, it describes the arguments.
+func (r *runner) describeFinal(ctx context.Context, arguments []byte) ([]byte, error) {
+	stages, err := r.stages()
+	if err != nil {
+		return nil, err
+	}
+	args, err := stages.admitter.Readmit(admit.MaskingShared(ctx), arguments)
+	if err != nil {
+		return nil, err
+	}
+	c := &invocation{member: member{runner: r}}
+	if description, err := c.previewBy(ctx, stages.executor, args); err == nil {
+		return description, nil
+	}
+	return c.previewBy(ctx, nil, args)
+}
+
+// previewBy describes what an executor would do. With none, that is to take the arguments.
+func (c *invocation) previewBy(ctx context.Context, executor execute.Executor, args admit.Arguments) ([]byte, error) {
+	run, err := execute.PreviewOf(c.model(), executor).Prepare(ctx, args)
 	if err != nil {
 		return nil, err
 	}

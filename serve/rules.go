@@ -65,7 +65,7 @@ func (r *rules) permits(who caller, tool *model.Tool) bool {
 	return r.isAnonymous(tool) || who.has(scopeOf(tool))
 }
 
-func scopeOf(tool *model.Tool) string { return contract.TermsOf(tool).Capability }
+func scopeOf(tool *model.Tool) string { return contract.TermsOf(tool).Scope }
 
 // check returns why a caller may not run a tool, or nil.
 func (r *rules) check(who caller, tool *model.Tool) error {

@@ -1,12 +1,18 @@
 package mcpserve
 
-import "context"
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
 
 // A delivery is what a transport knows of the messages that it hands to the SDK.
 // It travels in their context, of which the SDK passes on the values but not always the end.
 type delivery struct {
 	// connection ends when no answer can reach the client any more.
 	connection context.Context
+	// input, unless nil, ends when the client can send nothing more, such as the answer to a question.
+	input context.Context
 	// arguments, unless nil, are those of a lone tools/call, which the SDK was given without them.
 	arguments []byte
 }
@@ -20,6 +26,19 @@ func withDelivery(ctx context.Context, arguments []byte) context.Context {
 func deliveryOf(ctx context.Context) delivery {
 	delivered, _ := ctx.Value(deliveryKey{}).(delivery)
 	return delivered
+}
+
+// withStream is withDelivery for the messages of a stream.
+func withStream(ctx context.Context, s *stream) context.Context {
+	return context.WithValue(ctx, deliveryKey{}, delivery{connection: ctx, input: s.input})
+}
+
+// sentArguments returns the arguments of a tools/call as its client wrote them.
+func sentArguments(ctx context.Context, params *mcp.CallToolParamsRaw) []byte {
+	if taken := deliveryOf(ctx).arguments; taken != nil {
+		return taken
+	}
+	return params.Arguments
 }
 
 // whileConnected returns a context that also ends with the connection.

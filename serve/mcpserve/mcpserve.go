@@ -64,7 +64,8 @@ func definitionOf(tool *model.Tool) *mcp.Tool {
 // Serve speaks MCP on a pair of streams, such as stdin and stdout, until the input or the context ends.
 // At the end of the input it answers the calls under way; at the end of the context it cancels them.
 func Serve(ctx context.Context, set *toolc.Set, in io.Reader, out io.Writer) error {
-	err := newServer(set).Run(withDelivery(ctx, nil), newStream(in, out))
+	transport := newStream(in, out)
+	err := newServer(set).Run(withStream(ctx, transport), transport)
 	if ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}

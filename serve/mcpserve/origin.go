@@ -28,7 +28,7 @@ func withOrigin(ctx context.Context, request *mcp.CallToolRequest) context.Conte
 		header := request.Extra.Header
 		from.Trace = origin.Trace{Parent: header.Get("Traceparent"), State: header.Get("Tracestate")}
 	}
-	return origin.NewContext(ctx, from)
+	return origin.NewContext(withPerson(ctx, request), from)
 }
 
 // reportDenial lets the registry answer with 401 or 403. A client then signs in

@@ -3,6 +3,7 @@ package mcpserve
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,6 +35,9 @@ func revisionOf(request *mcp.CallToolRequest) string {
 }
 
 func (r renderer) render(whole *toolc.Result, err error) *mcp.CallToolResult {
+	if asked, isQuestion := errors.AsType[*question](err); isQuestion {
+		return asked.result()
+	}
 	if err != nil {
 		text := &mcp.TextContent{Text: string(shape.Failure(err))}
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{text}}

@@ -21,13 +21,19 @@ type stream struct {
 	outbox   *outbox
 	// inputError is why the input ended. It is set before the outbox is drained.
 	inputError error
+	// input ends when the last line has been read.
+	input    context.Context
+	endInput context.CancelFunc
 
 	closed  chan struct{}
 	closing sync.Once
 }
 
 func newStream(in io.Reader, out io.Writer) *stream {
+	input, endInput := context.WithCancel(context.Background())
 	return &stream{
+		input:    input,
+		endInput: endInput,
 		in:       bufio.NewReaderSize(in, 64<<10),
 		messages: make(chan jsonrpc.Message),
 		outbox:   newOutbox(out),
@@ -79,6 +85,7 @@ func (s *stream) listen() {
 		}
 		if err != nil {
 			s.inputError = err
+			s.endInput()
 			s.outbox.endInput()
 			return
 		}

@@ -29,6 +29,8 @@ type Listing struct {
 	QuotaClass   string     `json:"quotaClass,omitempty"`
 	Cost         int        `json:"cost,omitempty"`
 	Egress       bool       `json:"egress,omitempty"`
+	// Scope is the capability that toolc.yaml asks of a caller. The contract has no word for it.
+	Scope string `json:"scope,omitempty"`
 	// Target names the argument that PerTargetPerMinute counts by.
 	Target string   `json:"target,omitempty"`
 	Hosts  []string `json:"hosts,omitempty"`

@@ -139,6 +139,7 @@ func (u *curator) run() {
 	}
 	u.keepUsualShape()
 	u.reword()
+	u.restrict()
 	u.shorten()
 	u.allowSlashes()
 	u.takeArguments()
@@ -177,6 +178,21 @@ func (u *curator) reword() {
 	})
 	u.input.Root = u.input.Root.With("properties", properties)
 	u.arguments = schema.IndexOf(properties)
+}
+
+// restrict sets the capability that a caller needs. An entry that names one only
+// for the other kind of tool leaves an earlier entry's in force, and so never opens a tool.
+func (u *curator) restrict() {
+	listing := &u.tool.Listing
+	for _, r := range u.rules {
+		switch {
+		case r.action != restrict:
+		case u.tool.ReadOnly():
+			listing.Scope = cmp.Or(r.entry.Capability.Reads, listing.Scope)
+		default:
+			listing.Scope = cmp.Or(r.entry.Capability.Writes, listing.Scope)
+		}
+	}
 }
 
 // shorten says whether a model is shown only the first sentence about each argument. The config's own words stay whole.

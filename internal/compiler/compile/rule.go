@@ -16,6 +16,7 @@ const (
 	bind       action = "bound"
 	selectPath action = "select"
 	setEffects action = "sideEffects"
+	restrict   action = "capability"
 	shorten    action = "shortArguments"
 	paginate   action = "pagination"
 )
@@ -73,6 +74,9 @@ func rulesOf(entry *config.Tool) []*rule {
 	wholeTool := config.Word{Place: entry.Key.Place}
 	if entry.SideEffects != nil {
 		addWords(setEffects, wholeTool)
+	}
+	if entry.Capability != nil {
+		addWords(restrict, wholeTool)
 	}
 	if entry.ShortArguments != nil {
 		addWords(shorten, wholeTool)

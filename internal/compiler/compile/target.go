@@ -91,7 +91,7 @@ func (u *curator) targetsOf(a action) []*target {
 // locate returns the path to what a rule names in the tool.
 func (u *curator) locate(r *rule) ([]string, *miss) {
 	switch r.action {
-	case setEffects, shorten:
+	case setEffects, restrict, shorten:
 		return nil, nil
 	case paginate:
 		return nil, u.locatePlan(r)

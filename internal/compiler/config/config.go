@@ -78,6 +78,8 @@ type Tool struct {
 	Keywords []string
 	// SideEffects is nil if it is not overridden, and empty for none.
 	SideEffects *string
+	// Capability is nil if it is not set.
+	Capability *Capability
 
 	// Arguments gives arguments new descriptions.
 	Arguments []Setting
@@ -94,6 +96,9 @@ type Tool struct {
 	// Pagination is nil if it is not set.
 	Pagination *Pagination
 }
+
+// A Capability is what a registry asks of a caller, by whether the tool has side effects. "" changes nothing.
+type Capability struct{ Reads, Writes string }
 
 // IsGlob reports whether the key is a pattern. No tool's name has a wildcard in it.
 func (t *Tool) IsGlob() bool { return strings.ContainsAny(t.Key.Text, "*?") }

@@ -168,6 +168,12 @@ func (r reader) tool(key Word, n *tree.Node) Tool {
 	if effects := n.Get("sideEffects"); effects != nil {
 		t.SideEffects = new(SideEffects(effects))
 	}
+	if capability := n.Get("capability"); capability != nil {
+		t.Capability = &Capability{
+			Reads:  cmp.Or(capability.Get("reads"), capability).Str(),
+			Writes: cmp.Or(capability.Get("writes"), capability).Str(),
+		}
+	}
 	if short := n.Get("shortArguments"); short != nil {
 		t.ShortArguments = new(short.IsTrue())
 	}

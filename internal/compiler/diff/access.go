@@ -17,8 +17,8 @@ func (c *comparer) compareAccess(old, now *model.Tool) {
 	}
 	c.compareJobs(old, now)
 	was, is := contract.TermsOf(old), contract.TermsOf(now)
-	if was.Anonymous && !is.Anonymous || was.Capability != is.Capability {
-		c.add(Breaking, "", "the registry now wants a token with %s", is.Capability)
+	if was.Anonymous && !is.Anonymous || was.Scope != is.Scope {
+		c.add(Breaking, "", "the registry now wants a token with %s", is.Scope)
 	}
 	// Zero stands for no limit of the tool's own.
 	oldLimit, limit := old.Listing.Limits.MaxInputBytes, now.Listing.Limits.MaxInputBytes

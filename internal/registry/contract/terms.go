@@ -21,8 +21,9 @@ type Terms struct {
 	Execution string
 	// Anonymous says whether a caller without a token may run the tool.
 	Anonymous bool
-	// Capability is what any other caller needs.
-	Capability string
+	// Scope is what any other caller needs. A descriptor has Capability, which
+	// is the same unless toolc.yaml names one that the contract does not allow there.
+	Scope, Capability string
 	// Cost is what a run is charged, and QuotaClass names the allowance that pays it.
 	Cost       int
 	QuotaClass string
@@ -43,5 +44,7 @@ func TermsOf(t *model.Tool) Terms {
 	if stated.Anonymous != nil {
 		terms.Anonymous = *stated.Anonymous
 	}
+	terms.Anonymous = terms.Anonymous && stated.Scope == ""
+	terms.Scope = cmp.Or(stated.Scope, terms.Capability)
 	return terms
 }

@@ -10,23 +10,25 @@ import "github.com/toolc/toolc/internal/catalog/model"
 // Tool holds a tool's entry in its catalog.
 type Tool struct {
 	entry *model.Entry
+	// describe is nil for a name that is no tool.
+	describe Describer
 }
 
 // New returns the handle of an entry.
 func New(entry *model.Entry) Tool { return Tool{entry: entry} }
 
-func (t Tool) held() *model.Entry { return t.entry }
+func (t Tool) held() Tool { return t }
 
 // Holder is a *toolc.Tool, which this package cannot import.
 type Holder interface {
-	held() *model.Entry
+	held() Tool
 }
 
 // Entry returns a tool's entry, which also knows whether the tool could be decoded.
-func Entry(tool Holder) *model.Entry { return tool.held() }
+func Entry(tool Holder) *model.Entry { return tool.held().entry }
 
 // Model returns a tool's model. It is shared, so the caller must not change it.
-func Model(tool Holder) *model.Tool { return tool.held().Tool() }
+func Model(tool Holder) *model.Tool { return Entry(tool).Tool() }
 
 // Models returns the model of each tool.
 func Models[T Holder](tools []T) []*model.Tool {

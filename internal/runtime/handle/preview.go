@@ -1,6 +1,10 @@
 package handle
 
-import "context"
+import (
+	"context"
+
+	"github.com/toolc/toolc/internal/catalog/model"
+)
 
 // A Previewer tells what the calls of a set would do, and runs none.
 type Previewer interface {
@@ -23,3 +27,14 @@ func (p Previews) heldPreviewer() Previewer { return p.previewer }
 
 // PreviewerOf returns the previewer of a *toolc.Set.
 func PreviewerOf(set interface{ heldPreviewer() Previewer }) Previewer { return set.heldPreviewer() }
+
+// A Describer is [Previewer].Preview for middleware, which has a call's final arguments and no set.
+type Describer func(ctx context.Context, arguments []byte) ([]byte, error)
+
+// NewDescribed is [New] for a tool that can be called.
+func NewDescribed(entry *model.Entry, describe Describer) Tool {
+	return Tool{entry: entry, describe: describe}
+}
+
+// DescriberOf returns the describer of a *toolc.Tool that can be called.
+func DescriberOf(tool Holder) Describer { return tool.held().describe }

@@ -14,6 +14,8 @@ type Request struct {
 	Owner string
 	// Trace is what the request's HTTP headers say of the trace.
 	Trace Trace
+	// TraceID is set once telemetry has given the call a span.
+	TraceID string
 	// Message is set within an MCP tools/call.
 	Message *Message
 

@@ -32,6 +32,14 @@ const (
 	MethodNotAllowed    = "tools.method.not_allowed"
 )
 
+// The codes of a write that a person has not approved.
+const (
+	ApprovalRequired = "tools.approval.required"
+	ApprovalDeclined = "tools.approval.declined"
+	ApprovalInvalid  = "tools.approval.invalid"
+	CannotAsk        = "tools.approval.unavailable"
+)
+
 // The codes of jobs and files.
 const (
 	FileTooLarge    = "tools.file.too_large"
@@ -56,6 +64,10 @@ var descriptions = map[string]description{
 	TokenInvalid:        {http.StatusUnauthorized, "Token invalid"},
 	CapabilityDenied:    {http.StatusForbidden, "Capability denied"},
 	OriginRefused:       {http.StatusForbidden, "Origin refused"},
+	ApprovalRequired:    {http.StatusForbidden, "Approval required"},
+	ApprovalDeclined:    {http.StatusForbidden, "Not approved"},
+	ApprovalInvalid:     {http.StatusForbidden, "Approval invalid"},
+	CannotAsk:           {http.StatusForbidden, "Approval cannot be asked for"},
 	RouteNotFound:       {http.StatusNotFound, "No such route"},
 	NotFound:            {http.StatusNotFound, "No such tool"},
 	NotRunnable:         {http.StatusNotFound, "Tool has no API"},

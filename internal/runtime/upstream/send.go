@@ -29,12 +29,12 @@ func (c *Client) Send(ctx context.Context, tool *model.Tool, request *wire.Reque
 	total := effect.None
 	retries := 0
 	renewedToken := false
-	for {
+	for resends := 0; ; resends++ {
 		out, err := c.prepare(ctx, tool, request, c.token)
 		if err != nil {
 			return nil, total, err
 		}
-		response, level, err := c.attempt(tool, out)
+		response, level, err := c.watchedAttempt(tool, out, resends)
 		total = max(total, level)
 		if err != nil {
 			return nil, total, err

@@ -1,0 +1,96 @@
+package mcpserve
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/shape"
+	"github.com/toolc/toolc/internal/text/phrase"
+)
+
+const (
+	// questionID is what the question and its answer are called among a call's input requests.
+	questionID = "approval"
+	// mostShownBytes is how much of a body or of arguments a person is shown.
+	mostShownBytes = 32 << 10
+)
+
+// A question is the cause of the error with which a call ends while a person is asked. The client gets it as the result.
+type question struct {
+	form   *mcp.ElicitParams
+	ticket string
+}
+
+func (*question) Error() string { return "a person must approve the call" }
+
+func (q *question) result() *mcp.CallToolResult {
+	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionID: q.form}, RequestState: q.ticket}
+}
+
+// formFor returns a form without fields, which a person accepts or declines.
+func (p person) formFor(ctx context.Context, call toolc.Call) (*mcp.ElicitParams, error) {
+	text, err := handle.DescriberOf(call.Tool)(ctx, call.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	description, err := tree.ParseBytes(text)
+	if err != nil {
+		return nil, err
+	}
+	effects := strings.Join(strings.Fields(phrase.Clip(call.Tool.SideEffects(), 300)), " ")
+	message := fmt.Sprintf("Allow %s? %s\n\n%s", call.Tool.Name(), effects, wordRequest(description))
+	return &mcp.ElicitParams{
+		Mode:            "form",
+		Message:         visible(message),
+		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
+	}, nil
+}
+
+// wordRequest writes the description of a call as HTTP would. For a tool that sends no request, it has the arguments.
+func wordRequest(description *tree.Node) string {
+	if !description.Has("url") {
+		return "Arguments: " + fitted(description.Get("arguments"))
+	}
+	lines := []string{description.Get("method").Str() + " " + description.Get("url").Str()}
+	for _, header := range description.Get("headers").Entries() {
+		lines = append(lines, header.Key+": "+header.Value.Str())
+	}
+	if body := cmp.Or(description.Get("body"), description.Get("body_base64")); body != nil {
+		lines = append(lines, "", fitted(body))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// fitted returns a value as JSON, and says so first if that is not all of it.
+func fitted(value *tree.Node) string {
+	text, cut := shape.Truncate(value.JSON(), mostShownBytes)
+	if cut != "" {
+		return "THIS IS TOO LARGE TO SHOW WHOLE (" + cut + "), and all of it would be used:\n" + string(text)
+	}
+	if pretty := value.Pretty(); len(pretty) <= 2*mostShownBytes {
+		return strings.TrimSpace(string(pretty))
+	}
+	return string(text)
+}
+
+// visible spells out the characters with which a model could hide or reorder a part of what the person reads.
+func visible(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r == '\n' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}

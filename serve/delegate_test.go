@@ -45,7 +45,7 @@ func tenantSet(t *testing.T) *toolc.Set {
 			return
 		}
 		parts := []string{r.FormValue("tenant"), r.Header.Get("X-Key"), r.Header.Get("X-Admin"), r.Header.Get("Authorization")}
-		fmt.Fprintf(w, `{"as": %q, "call": "%d"}`, strings.Join(parts, "|"), calls.Add(1))
+		fmt.Fprintf(w, `{"as": %q, "call": "%d", "from": %q}`, strings.Join(parts, "|"), calls.Add(1), r.RemoteAddr)
 	})
 	bound := config.Tool{Key: config.Word{Text: "order"}, Bound: []config.Word{{Text: "tenant"}}}
 	compiled, err := testkit.Compile(tenantSpec, config.Catalog{Tools: []config.Tool{bound}}, nil)
@@ -110,6 +110,14 @@ func TestACallerBringsItsOwnCredential(t *testing.T) {
 	})
 	t.Run("the bearer token cannot stand in for it", func(t *testing.T) {
 		run(handler, "order", "", token, withKey("shared")).wantRefusal(t, 403, "capability.denied")
+	})
+	t.Run("each has connections of its own", func(t *testing.T) {
+		connectionOf := func(key string) string {
+			return run(handler, "order", "", token, withKey(key)).json.At("result", "data", "from").Str()
+		}
+		if ann, bob := connectionOf("ann"), connectionOf("bob"); ann == bob {
+			t.Errorf("both came from %q", ann)
+		}
 	})
 	t.Run("each has an OAuth2 token of its own", func(t *testing.T) {
 		for _, client := range []string{"ann", "bob", "ann"} {

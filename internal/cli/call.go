@@ -42,6 +42,12 @@ func (a *app) callCommand() *cobra.Command {
 				return err
 			}
 			return a.withTools(ctx, &flags, []string{source}, func(set *toolc.Set) error {
+				traced, flush, err := a.startTelemetry(ctx)
+				if err != nil {
+					return err
+				}
+				defer flush()
+				set = set.Wrap(traced)
 				r := request{set: set, tool: tool, arguments: given}
 				for _, file := range files {
 					if err := r.addFile(file, flags.argumentBytes()); err != nil {

@@ -58,6 +58,7 @@ func (f *mcpFlags) offer(set *toolc.Set) *toolc.Set {
 func (a *app) mcpCommand() *cobra.Command {
 	var flags runFlags
 	var mcp mcpFlags
+	var overseen oversightFlags
 	command := &cobra.Command{
 		Use:     "mcp SOURCE...",
 		Short:   "Serve the tools over MCP on standard input and output",
@@ -73,11 +74,14 @@ func (a *app) mcpCommand() *cobra.Command {
 			}
 			ctx := command.Context()
 			return a.withTools(ctx, &flags, sources, func(set *toolc.Set) error {
-				return mcpserve.Serve(ctx, mcp.offer(set), a.stdin, a.stdout)
+				return a.overseeing(ctx, overseen, nil, func(o oversight) error {
+					return mcpserve.Serve(ctx, o.offer(&mcp, set.Wrap(o.all...)), a.stdin, a.stdout)
+				})
 			})
 		},
 	}
 	flags.register(command)
 	mcp.register(command)
+	overseen.register(command)
 	return command
 }

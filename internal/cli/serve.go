@@ -29,6 +29,8 @@ import (
 type serveFlags struct {
 	runFlags
 	mcp      mcpFlags
+	team     teamFlags
+	overseen oversightFlags
 	address  string
 	database string
 	registry serve.Config
@@ -37,6 +39,8 @@ type serveFlags struct {
 func (f *serveFlags) register(command *cobra.Command) {
 	f.runFlags.register(command)
 	f.mcp.register(command)
+	f.team.register(command)
+	f.overseen.register(command)
 	flags := command.Flags()
 	flags.StringVar(&f.address, "addr", "127.0.0.1:8080",
 		"listen at this `ADDRESS`; a bare :PORT is on loopback, and 0.0.0.0:PORT everywhere")
@@ -58,7 +62,8 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve SOURCE...",
 		Short: "Serve the tools as a REST registry, a web page and MCP",
 		Long: "Serve answers at /api/v1/tools, / and /mcp. Tools that spend credentials or have side effects need\n" +
-			"the bearer token in TOOLC_TOKEN; if that is not set, one is made and printed." + severalSourcesHelp,
+			"the bearer token in TOOLC_TOKEN; if that is not set, one is made and printed. With\n" +
+			"--oidc-issuer, each caller brings an OAuth access token instead." + severalSourcesHelp,
 		Example: "  toolc serve agent-tools\n  toolc serve generated/shop --mock --addr 127.0.0.1:9000",
 		Args:    arguments(1, anyNumber),
 		RunE: func(command *cobra.Command, sources []string) error {
@@ -76,15 +81,11 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) error {
-	tools := handle.Models(set.List())
 	config := flags.registry
-	config.Token = os.Getenv("TOOLC_TOKEN")
 	config.Logger = slog.New(slog.NewTextHandler(a.stderr, nil))
 	config.MaxRequestBytes = flags.argumentBytes() + contract.EnvelopeBytes
-	config.MCP = func(gated *toolc.Set) http.Handler { return mcpserve.Handler(flags.mcp.offer(gated)) }
-	makesToken := config.Token == "" && slices.ContainsFunc(tools, needsToken)
-	if makesToken {
-		config.Token = rand.Text()
+	if err := flags.team.applyTo(&config); err != nil {
+		return err
 	}
 	if flags.database != "" {
 		store, err := pgstore.Open(ctx, flags.database)
@@ -94,10 +95,25 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, set *toolc.Set) erro
 		defer store.Close()
 		config.Store = store
 	}
+	return a.overseeing(ctx, flags.overseen, config.Store, func(o oversight) error {
+		config.Middleware = o.all
+		config.MCP = func(gated *toolc.Set) http.Handler { return mcpserve.Handler(o.offer(&flags.mcp, gated)) }
+		return a.listenAndServe(ctx, flags, set, config)
+	})
+}
+
+func (a *app) listenAndServe(ctx context.Context, flags *serveFlags, set *toolc.Set, config serve.Config) error {
+	tools := handle.Models(set.List())
+	config.Token = os.Getenv("TOOLC_TOKEN")
+	makesToken := config.Token == "" && config.Issuer == "" && slices.ContainsFunc(tools, needsToken)
+	if makesToken {
+		config.Token = rand.Text()
+	}
 	handler, err := serve.New(set, config)
 	if err != nil {
 		return usageError{err}
 	}
+	a.warnOfGaps(&config, tools)
 	listener, err := listen(ctx, flags.address)
 	if err != nil {
 		return usagef("%v; choose another --addr", err)

@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/shape"
@@ -48,11 +50,24 @@ func (p person) formFor(ctx context.Context, call toolc.Call) (*mcp.ElicitParams
 	}
 	effects := strings.Join(strings.Fields(phrase.Clip(call.Tool.SideEffects(), 300)), " ")
 	message := fmt.Sprintf("Allow %s? %s\n\n%s", call.Tool.Name(), effects, wordRequest(description))
+	if files := p.filesFor(ctx, handle.Model(call.Tool)); files != nil {
+		message += "\nFiles: " + strings.Join(files, ", ")
+	}
 	return &mcp.ElicitParams{
 		Mode:            "form",
 		Message:         visible(message),
 		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 	}, nil
+}
+
+// filesFor names the files that a call has brought, which are not among the arguments that middleware sees.
+func (p person) filesFor(ctx context.Context, tool *model.Tool) []string {
+	_, files, _ := takeFiles(ctx, tool, sentArguments(ctx, p.request.Params))
+	var names []string
+	for _, file := range files {
+		names = append(names, strconv.Quote(phrase.Clip(file.Name, 200)))
+	}
+	return names
 }
 
 // wordRequest writes the description of a call as HTTP would. For a tool that sends no request, it has the arguments.

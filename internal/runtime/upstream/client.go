@@ -44,6 +44,7 @@ type Client struct {
 	config  Config
 	http    http.Client
 	tokens  *tokenCache
+	pools   *callerPools
 	// leavesOpen picks the successful answers that are not read. It may be nil.
 	leavesOpen func(*Response) bool
 }
@@ -81,7 +82,7 @@ func New(catalog *model.Catalog, config Config) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{catalog: catalog, config: config, tokens: newTokenCache()}
+	c := &Client{catalog: catalog, config: config, tokens: newTokenCache(), pools: newCallerPools()}
 	c.http = http.Client{Transport: sharedTransport()}
 	if config.HTTPClient != nil {
 		c.http = *config.HTTPClient

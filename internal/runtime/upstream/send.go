@@ -26,6 +26,7 @@ const (
 // status. The effect is that of all the attempts together, and holds with an
 // error too. No error holds a credential.
 func (c *Client) Send(ctx context.Context, tool *model.Tool, request *wire.Request) (*Response, effect.Level, error) {
+	c = c.onCallersConnections(ctx)
 	total := effect.None
 	retries := 0
 	renewedToken := false

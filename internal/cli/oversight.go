@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/audit"
+	"github.com/toolc/toolc/internal/cli/otlp"
+	"github.com/toolc/toolc/internal/compiler/diag"
+	"github.com/toolc/toolc/serve"
+	"github.com/toolc/toolc/serve/mcpserve"
+	"github.com/toolc/toolc/telemetry"
+)
+
+// approvalKeyVariable holds the key with which replicas sign approvals.
+const approvalKeyVariable = "TOOLC_APPROVAL_KEY"
+
+// oversightFlags say how people approve calls and learn of them, for mcp and for serve.
+type oversightFlags struct {
+	approve        bool
+	auditLog       string
+	auditArguments bool
+}
+
+func (f *oversightFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.BoolVar(&f.approve, "approve", false, "ask the person before each MCP call that has side effects")
+	flags.StringVar(&f.auditLog, "audit-log", "",
+		"append a line of JSON for each call to this `FILE`, or with - to standard error")
+	flags.BoolVar(&f.auditArguments, "audit-arguments", false, "put the arguments, with secrets masked, in the audit log")
+}
+
+// An oversight is the middleware that stands outside all other.
+type oversight struct {
+	// all has traced first, so that the audit log knows the trace, and approval last, so that both see its refusals.
+	all    []toolc.Middleware
+	traced toolc.Middleware
+}
+
+// overseeing passes use the middleware that the flags and the environment ask for. store may be nil.
+func (a *app) overseeing(ctx context.Context, flags oversightFlags, store serve.Store, use func(oversight) error) error {
+	if flags.auditArguments && flags.auditLog == "" {
+		return usagef("--audit-arguments adds to the lines of --audit-log; add that flag")
+	}
+	traced, flush, err := a.startTelemetry(ctx)
+	if err != nil {
+		return err
+	}
+	defer flush()
+	o := oversight{traced: traced, all: []toolc.Middleware{traced}}
+
+	if flags.auditLog != "" {
+		log, err := a.openAuditLog(flags.auditLog)
+		if err != nil {
+			return fmt.Errorf("--audit-log: %w", err)
+		}
+		defer log.Close()
+		config := audit.Config{Arguments: flags.auditArguments, OnError: a.reporter("--audit-log")}
+		o.all = append(o.all, audit.Middleware(log, config))
+	}
+	if flags.approve {
+		approve, err := newApproval(store)
+		if err != nil {
+			return err
+		}
+		o.all = append(o.all, approve)
+	}
+	return use(o)
+}
+
+// startTelemetry returns the middleware that carries traces on, and exports them if the environment asks for that.
+func (a *app) startTelemetry(ctx context.Context) (_ toolc.Middleware, flush func(), _ error) {
+	report := a.reporter("telemetry")
+	exports, err := otlp.Start(ctx, report)
+	if err != nil {
+		return nil, nil, usageError{err}
+	}
+	flush = func() {
+		// The context has often ended by now, and a receiver that is down must not hold the command up for long.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		if err := exports.Stop(ctx); err != nil {
+			report(err)
+		}
+	}
+	traced, err := telemetry.Middleware(exports.Config)
+	return traced, flush, err
+}
+
+// reporter returns what tells the operator of a failure at once, since a server may run on for days.
+func (a *app) reporter(subject string) func(error) {
+	return func(err error) { fmt.Fprintf(a.stderr, "toolc: %s: %s\n", subject, diag.Printable(err.Error())) }
+}
+
+func (a *app) openAuditLog(path string) (io.WriteCloser, error) {
+	if path == "-" {
+		return unclosed{a.stderr}, nil
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+func newApproval(store serve.Store) (toolc.Middleware, error) {
+	const remedy = "make one with: openssl rand -hex 32"
+	key := os.Getenv(approvalKeyVariable)
+	if key == "" && store != nil {
+		return nil, usagef("with --database, --approve needs the same %s on each replica; %s", approvalKeyVariable, remedy)
+	}
+	approve, err := mcpserve.Approval(mcpserve.ApprovalConfig{Key: []byte(key), Store: store})
+	if err != nil {
+		return nil, usagef("%s: %v; %s", approvalKeyVariable, err, remedy)
+	}
+	return approve, nil
+}
+
+// offer is [mcpFlags.offer] for a set that has this oversight. Tools such as run_code are
+// not the set's, so they get their spans here. What they call is audited and approved as itself.
+func (o oversight) offer(flags *mcpFlags, set *toolc.Set) *toolc.Set {
+	offered := flags.offer(set)
+	if offered == set {
+		return set
+	}
+	return offered.Wrap(func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		if own, _ := offered.Lookup(call.Tool.Name()); own == call.Tool {
+			return o.traced(ctx, call, next)
+		}
+		return next(ctx, call)
+	})
+}

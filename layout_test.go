@@ -68,6 +68,11 @@ func TestFoldersAreTheArchitecture(t *testing.T) {
 			forbidden: []string{compiler, "internal/cli", "internal/dev"},
 		},
 		{
+			name:      "only a program that asks for the job engine links it",
+			importers: append([]string{"./serve/...", "./gen/toolc"}, runtimePackages...),
+			forbidden: []string{"jobs", "github.com/riverqueue", "modernc.org/sqlite"},
+		},
+		{
 			name:      "the compiler and its spec reader import nothing from the runtime",
 			importers: []string{"./internal/compiler/..."},
 			forbidden: []string{runtime, ".", "internal/cli", "internal/dev"},

@@ -18,8 +18,9 @@ import (
 // postgresDatabase is a database that replicas share.
 type postgresDatabase struct {
 	postgresSession
-	pool  *pgxpool.Pool
-	river *river.Client[pgx.Tx]
+	// pool is the engine's, and riverPool is for what River does by itself. They may be the same.
+	pool, riverPool *pgxpool.Pool
+	river           *river.Client[pgx.Tx]
 }
 
 func openPostgres(ctx context.Context, url string, config *river.Config) (*postgresDatabase, error) {
@@ -27,16 +28,33 @@ func openPostgres(ctx context.Context, url string, config *river.Config) (*postg
 	if err != nil {
 		return nil, err
 	}
-	db := &postgresDatabase{postgresSession: postgresSession{pool}, pool: pool}
+	db := &postgresDatabase{postgresSession: postgresSession{pool}, pool: pool, riverPool: unsyncedPool(ctx, pool)}
 	err = db.migrateInTurn(ctx, migrations)
 	if err == nil {
-		db.river, err = river.NewClient(riverpgxv5.New(pool), config)
+		db.river, err = river.NewClient(riverpgxv5.New(db.riverPool), config)
 	}
 	if err != nil {
-		pool.Close()
-		return nil, err
+		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
+}
+
+// unsyncedPool returns connections whose commits do not wait for the disk. That suits River's handing out
+// and completing of tickets: if a crash undoes either, a ticket comes twice, which does no harm.
+// A proxy may refuse the setting, and then the given pool has to do.
+func unsyncedPool(ctx context.Context, like *pgxpool.Pool) *pgxpool.Pool {
+	config := like.Config()
+	config.MinConns, config.MaxConns = 0, 3
+	config.ConnConfig.RuntimeParams["synchronous_commit"] = "off"
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return like
+	}
+	if pool.Ping(ctx) != nil {
+		pool.Close()
+		return like
+	}
+	return pool
 }
 
 // migrateInTurn makes replicas that start together wait for each other. River's migrations
@@ -64,6 +82,7 @@ func (db *postgresDatabase) tickets() ticketClient { return db.river }
 func (db *postgresDatabase) isShared() bool        { return true }
 
 func (db *postgresDatabase) close() error {
+	db.riverPool.Close()
 	db.pool.Close()
 	return nil
 }

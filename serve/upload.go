@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"mime"
 	"mime/multipart"
 	"net/http"
 	"os"
@@ -71,10 +73,8 @@ func (u *upload) receive(w http.ResponseWriter, r *http.Request) ([]byte, error)
 	rules := u.tool.FileRules()
 	body := &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(w), deadline: time.Now().Add(uploadGrace)}
 	defer body.end()
-	// A request's handler may change only a copy of it.
-	r = r.WithContext(r.Context())
-	r.Body = http.MaxBytesReader(w, body, int64(rules.Max)*rules.MaxBytes+int64(u.textBytes)+contract.EnvelopeBytes)
-	if err := u.readParts(r); err != nil {
+	largest := int64(rules.Max)*rules.MaxBytes + int64(u.textBytes) + contract.EnvelopeBytes
+	if err := u.readParts(http.MaxBytesReader(w, body, largest), r.Header.Get("Content-Type")); err != nil {
 		// Many clients read no answer until they have sent everything, and would see only a broken connection.
 		const mostDrained = 64 << 20
 		_, _ = io.CopyN(io.Discard, body, mostDrained)
@@ -83,15 +83,22 @@ func (u *upload) receive(w http.ResponseWriter, r *http.Request) ([]byte, error)
 	return u.envelope()
 }
 
-func (u *upload) readParts(r *http.Request) error {
-	parts, err := r.MultipartReader()
+// cutOff is a reader that says that there should have been more.
+type cutOff struct{}
+
+func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+func (u *upload) readParts(body io.Reader, contentType string) error {
+	_, parameters, err := mime.ParseMediaType(contentType)
 	if err != nil {
 		return u.unreadable(err)
 	}
+	// The reader takes an EOF within a part's headers for a proper end, and the tool would run without that part.
+	// So it gets no EOF, and can end only at the last boundary. That may lack its line end.
+	parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), cutOff{}), parameters["boundary"])
 	for {
 		part, err := parts.NextPart()
-		// An EOF that is wrapped says that the body broke off.
-		if err == io.EOF { //nolint:errorlint // See above.
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
@@ -136,11 +143,9 @@ func (u *upload) readText(name string, part io.Reader) error {
 
 func (u *upload) readFile(part *multipart.Part) error {
 	rules := u.tool.FileRules()
-	// This is what a browser sends for a field in which no file was chosen.
-	if strings.HasSuffix(part.Header.Get("Content-Disposition"), `filename=""`) {
-		if n, _ := io.CopyN(io.Discard, part, 1); n > 0 {
-			return problem.Errorf(problem.RunInvalid, "a file has an empty name; give it one")
-		}
+	content := bufio.NewReader(part)
+	// A part without a name or content is what a browser sends for a field in which no file was chosen.
+	if _, err := content.Peek(1); errors.Is(err, io.EOF) && part.FileName() == "" {
 		return nil
 	}
 	if len(u.files) == rules.Max {
@@ -156,7 +161,7 @@ func (u *upload) readFile(part *multipart.Part) error {
 
 	name := job.CleanName(part.FileName())
 	digest := sha256.New()
-	size, err := io.Copy(io.MultiWriter(spooled, digest), io.LimitReader(part, rules.MaxBytes+1))
+	size, err := io.Copy(io.MultiWriter(spooled, digest), io.LimitReader(content, rules.MaxBytes+1))
 	switch {
 	case errors.As(err, new(*fs.PathError)):
 		return job.StorageFailed(err)

@@ -2,11 +2,13 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/anthropics/anthropic-sdk-go"
 	"github.com/anthropics/anthropic-sdk-go/option"
 
+	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/examples/internal/scripted"
 	"github.com/toolc/toolc/fixtures"
 )
@@ -19,6 +21,24 @@ func TestLoopRepairsABadCall(t *testing.T) {
 	answer, err := run(t.Context(), client, fixtures.Tools(), scripted.Task)
 	if err != nil || answer != scripted.Answer {
 		t.Errorf("got %q, %v; want %q", answer, err, scripted.Answer)
+	}
+}
+
+func TestTheSDKKeepsDeferredToolsAndExamples(t *testing.T) {
+	add := fixtures.Tools().Filter(func(tool *toolc.Tool) bool { return tool.Name() == "ADD" })
+	var tools []anthropic.ToolUnionParam
+	_, err := add.ExportWith(toolc.Anthropic, &tools, toolc.ExportOptions{Defer: (*toolc.Tool).ReadOnly})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sent, _ := json.Marshal(tools)
+	for _, want := range []string{`"defer_loading":true`, `"input_examples":[{`, `"tool_search_tool_bm25_20251119"`} {
+		if !strings.Contains(string(sent), want) {
+			t.Errorf("the SDK would send %s, without %s", sent, want)
+		}
+	}
+	if strings.Count(string(sent), "input_schema") != 1 {
+		t.Errorf("the search tool was taken for one of ours: %s", sent)
 	}
 }
 

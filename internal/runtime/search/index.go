@@ -145,7 +145,7 @@ func (x *Index) withCompounds(query string) string {
 		joined := strings.ToLower(all[i] + all[i+1])
 		isSplitWord := !stopWords[strings.ToLower(all[i])] && !determiners[all[i+1]] && x.postings[stem(joined)] != nil
 		// A catalog may have both spellings, and then the parts find more.
-		if isSplitWord && (prepositions[all[i+1]] || all[i+1] == "back" || x.postings[stem(all[i+1])] == nil) {
+		if isSplitWord && (adverbs[all[i+1]] || x.postings[stem(all[i+1])] == nil) {
 			all = slices.Replace(all, i, i+2, joined)
 		}
 	}

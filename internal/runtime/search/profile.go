@@ -15,6 +15,8 @@ type profile struct {
 	action action
 	// destroys is set if that is its action, or if its source says that it is destructive.
 	destroys bool
+	// computes is set for a function without side effects. It may "remove" or "replace" and yet be no write.
+	computes bool
 	// verbs holds the stems of the verbs that the tool describes itself with.
 	verbs []string
 	// isSpecial is set if none of them is a plain one, as for a tool that exports or locks.
@@ -30,6 +32,11 @@ func profileOf(t *model.Tool) profile {
 	heading := headingOf(t)
 	p := profile{action: actionOf(t, heading, segments)}
 	p.destroys = p.action.has(destroy) || t.Hints.Destructive != nil && t.Destructive()
+	if p.action == find && len(t.Input.Get("required").List()) == 0 {
+		// A search that needs nothing to search for is a list too.
+		p.action |= list
+	}
+	p.computes = t.ReadOnly() && !t.IsUpstream() && !plainVerbs[verbInName(t)].has(readOne|find) && !isListing(t)
 	p.verbs = verbsOf(t, heading, segments, p.action)
 	p.isSpecial = p.action == perform || len(p.verbs) > 0 && leadingVerb(heading) == 0 && verbInName(t) == ""
 	p.path = distinct(p.nouns(slices.Concat(segments...)))
@@ -56,6 +63,11 @@ func profileOf(t *model.Tool) profile {
 	}
 	p.subjects = slices.DeleteFunc(p.subjects, func(subject []string) bool { return len(subject) == 0 })
 	return p
+}
+
+// isListing tells list_notes from list_sort.
+func isListing(t *model.Tool) bool {
+	return verbInName(t) == "list" && slices.ContainsFunc(nameWords(t), isPlural)
 }
 
 // addSubject reports whether the words name a thing.
@@ -108,7 +120,7 @@ func hasOwnTitle(t *model.Tool) bool {
 // headingOf returns the words in which a tool says what it does: its title, or else its first sentence.
 func headingOf(t *model.Tool) []string {
 	if hasOwnTitle(t) {
-		return split(t.Title)
+		return withVerbFirst(split(t.Title))
 	}
 	description := strings.TrimPrefix(t.Description, "Deprecated: ")
 	if strings.HasPrefix(description, "Calls "+t.Plan().Method+" /") {
@@ -117,6 +129,21 @@ func headingOf(t *model.Tool) []string {
 	sentence, _, _ := strings.Cut(description, ". ")
 	return split(sentence)
 }
+
+// withVerbFirst turns "Domain Delete" and "Bulk create issues" round, whose first words are no verbs.
+func withVerbFirst(title []string) []string {
+	if len(title) < 2 || leadingVerb(title) != 0 {
+		return title
+	}
+	for _, at := range []int{len(title) - 1, 1} {
+		if plainVerbs[title[at]] != 0 && title[at] != "new" && !slices.ContainsFunc(title[:at], isGrammar) {
+			return slices.Concat(title[at:at+1], title[:at], title[at+1:])
+		}
+	}
+	return title
+}
+
+func isGrammar(word string) bool { return stopWords[word] }
 
 // objectOf returns the noun phrase of a heading: "customers" in "Returns a list of your customers".
 func objectOf(heading []string) []string {

@@ -42,6 +42,7 @@ const garage = `paths:
   /users/me: {get: {operationId: op4}}
   /users/{id}: {get: {operationId: op5}}
   /caches: {delete: {operationId: deleteCaches}}
+  /v2/{id}: {delete: {operationId: op6, summary: Tyre Delete}, get: {operationId: op7, summary: Tyre View}}
 `
 
 func TestTheFirstHit(t *testing.T) {
@@ -86,10 +87,10 @@ func TestTheFirstHit(t *testing.T) {
 
 func TestNothingDestructiveComesFirstUnasked(t *testing.T) {
 	index := search.New(toolsOf(t, garage))
-	destructive := []string{"delete_repair", "op1", "remove_label", "remove_pin", "op3", "delete_caches"}
+	destructive := []string{"delete_repair", "op1", "remove_label", "remove_pin", "op3", "delete_caches", "op6"}
 	queries := []string{
 		"repair", "repair label", "get the label of a repair", "change a label", "show deleted repairs",
-		"erased customers", "list caches", "what is in the cache",
+		"erased customers", "list caches", "what is in the cache", "tyre", "caches",
 	}
 	for _, query := range queries {
 		t.Run(query, func(t *testing.T) {
@@ -116,6 +117,20 @@ func TestKeywordsNameEitherHalf(t *testing.T) {
 	}
 	index := search.New(tools)
 	for query, want := range map[string]string{"offboard a customer": "op3", "show work orders": "list_repairs"} {
+		if got := index.Search(query, 1)[0].Tool.Name; got != want {
+			t.Errorf("%q gave %s, want %s", query, got, want)
+		}
+	}
+}
+
+func TestAFunctionIsFoundByItsVerb(t *testing.T) {
+	index := search.New(testkit.Catalog(t, `{catalog: 1, tools: [
+		{name: upper, description: Gives a string in upper case.},
+		{name: replace, description: Replaces each occurrence in a string.},
+		{name: get_note, description: Gets a note.},
+		{name: list_notes, description: Lists the notes.}]}`).Tools)
+	wanted := map[string]string{"replace text in a string": "replace", "show notes": "list_notes", "see a note": "get_note"}
+	for query, want := range wanted {
 		if got := index.Search(query, 1)[0].Tool.Name; got != want {
 			t.Errorf("%q gave %s, want %s", query, got, want)
 		}

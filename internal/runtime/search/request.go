@@ -116,7 +116,7 @@ func startsWithVerb(all []string, isOwnVerb func(string) bool) bool {
 	case stopWords[first] || determiners[first] || negations[first]:
 		return false
 	case len(all) == 1:
-		return tellingVerbs[first].has(destroy) || isOwnVerb(stem(first))
+		return isOwnVerb(stem(first))
 	case determiners[all[1]] || all[1] == "me":
 		return true
 	case isInflected(first):
@@ -125,7 +125,8 @@ func startsWithVerb(all []string, isOwnVerb func(string) bool) bool {
 		// Most of these are nouns or adjectives as well: "open issues", "file versions".
 		return !isPlural(all[1]) || isOwnVerb(stem(first))
 	}
-	return tellingVerbs[first] != 0 || isOwnVerb(stem(first)) || all[1] == "on" || all[1] == "with" || all[1] == "out"
+	isCompleted := adverbs[all[1]] && all[1] != "in" || all[1] == "with"
+	return tellingVerbs[first] != 0 || isOwnVerb(stem(first)) || isCompleted
 }
 
 func (r *request) readVerb(word string) {

@@ -11,6 +11,8 @@ type want struct {
 	// matches maps each such term to how well it does, which is 1 for the word's own.
 	matches map[string]float64
 	weight  float64
+	// isPlainVerb makes it count for little, unless a tool only computes.
+	isPlainVerb bool
 }
 
 // A scorer judges tools for one request.
@@ -50,7 +52,7 @@ func (x *Index) newScorer(r request) *scorer {
 	}
 	if r.isPlain {
 		// It may be a noun after all, or all that there is to go by.
-		s.wants = append(s.wants, want{matches: map[string]float64{r.verb: 1}, weight: plainVerbWeight})
+		s.wants = append(s.wants, want{matches: map[string]float64{r.verb: 1}, weight: verbWeight, isPlainVerb: true})
 	}
 	return s
 }
@@ -112,14 +114,10 @@ func (s *scorer) scores() []float64 {
 // withHarmlessFirst keeps a tool that destroys from the first place, unless the request asks for that.
 func (s *scorer) withHarmlessFirst(ranked []int) []int {
 	first := slices.IndexFunc(ranked, func(tool int) bool { return s.mayLead(&s.profiles[tool]) })
-	switch {
-	case first >= 0:
-		return moveTo(0, ranked[first], ranked)
-	case s.isStated:
+	if first < 0 {
 		return nil
-	default:
-		return ranked
 	}
+	return moveTo(0, ranked[first], ranked)
 }
 
 // coverage returns for each tool how much of the request it has words for. Rare words count for more.
@@ -138,6 +136,9 @@ func (s *scorer) coverage() []float64 {
 		}
 		weight := w.weight * s.rarity(having)
 		for tool, strength := range best {
+			if w.isPlainVerb && strength > 0 && !s.profiles[tool].computes {
+				strength *= plainVerbWeight
+			}
 			total[tool] += weight * strength
 		}
 	}
@@ -151,6 +152,9 @@ func (x *Index) rarity(having float64) float64 {
 
 // actionFit says how well what a tool does suits what is asked, from 0 to 1 or, for its very verb, a little more.
 func (s *scorer) actionFit(p *profile) float64 {
+	if p.computes {
+		return 1
+	}
 	if share := bestMatch(s.verbTerms, p.verbs); share > 0 && s.mayLead(p) {
 		return max(share*ownVerbFit, s.kindFit(p))
 	}
@@ -170,8 +174,8 @@ func (s *scorer) kindFit(p *profile) float64 {
 		return unaskedDestroyFit
 	case asksToRead && onlyReads:
 		return otherReadFit
-	case s.action == create && p.action == change:
-		// To open a ticket is to make one, even if an update can set its state to open.
+	case s.action|p.action == create|change && (s.isPlain || s.verb == "open"):
+		// These verbs leave no doubt. To open a ticket is to make one, even if an update can set its state to open.
 		return oppositeFit
 	case !asksToRead && !onlyReads:
 		return otherWriteFit

@@ -44,7 +44,7 @@ var tellingVerbs = verbTable(map[action]string{
 	readOne | list: "download preview count compare print export",
 	create: `open start begin write compose draft post publish send submit upload register record report log file
 		schedule book place generate issue invite provision launch define initiate trigger attach save import
-		request build grant`,
+		request build grant buy purchase`,
 	change: `rename move close reopen mark archive enable disable activate deactivate toggle switch reset resize
 		scale increase decrease raise lower extend fix correct configure complete finish assign suspend`,
 	destroy: `drop discard trash cancel revoke terminate kill kick clear forget detach dismiss withdraw leave
@@ -67,7 +67,7 @@ var idioms = [][2]string{
 	{"get rid of", "delete"}, {"throw away", "delete"}, {"tear down", "delete"}, {"clean up", "prune"},
 	{"look up", "lookup"}, {"look for", "search"}, {"search for", "search"}, {"look at", "view"},
 	{"set up", "create"}, {"spin up", "create"}, {"sign up", "register"}, {"kick off", "start"},
-	{"shut down", "stop"}, {"how many", "list"}, {"list of", "list"},
+	{"how many", "list"}, {"list of", "list"},
 	{"what is in", "list items in"}, {"what s in", "list items in"},
 }
 
@@ -83,6 +83,8 @@ var (
 	determiners  = words.Set("a an the my our your their his her its this that these those one all every each some any")
 	prepositions = words.Set(`about after and as at before between by for from in inside into of off on onto or out over
 		that to under using via when where which who with within without`)
+	// adverbs follow a verb and complete it: "hang up", "roll back".
+	adverbs       = words.Set("up down back out off on in")
 	questionWords = words.Set("who whom whose what which when where why how is are was were does did has have")
 	// courtesies may come before the verb: "please help me to", "how do I", "I would like to".
 	courtesies = words.Set("please i we you me us d ll want need would like to can could should do help let s try just")
@@ -124,6 +126,7 @@ const synonyms = `
 	phone telephone
 	invoice bill
 	payment charge
+	pay payment
 	price cost
 	server machine instance host vm
 	log history
@@ -135,8 +138,8 @@ const synonyms = `
 	event appointment meeting
 	link url
 	copy duplicate clone
-	start begin launch run trigger execute dispatch
-	stop end halt terminate
+	start begin launch run trigger execute dispatch invoke
+	stop end halt terminate shutdown
 	restart reboot
 	enable activate
 	disable deactivate suspend

@@ -131,7 +131,8 @@ func TestInferredCursorsAndURLs(t *testing.T) {
 			operation{
 				answer: object("_embedded", object("things", records), "_links", object("next", object("href", text))),
 			},
-			`{"style":"url","records":["_embedded","things"],"next":["_links","next","href"],"urlArgument":"next_page"}`,
+			`{"style":"url","records":["_embedded","things"],"next":["_links","next","href"],
+			  "urlArgument":"next_page"}`,
 		},
 	})
 }

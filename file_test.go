@@ -176,10 +176,11 @@ func TestOnlyAnUploadThatCanSeekIsSentAgain(t *testing.T) {
 					w.WriteHeader(status)
 				}
 			})
-			if _, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", strings.NewReader(content))); err != nil {
+			_, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", strings.NewReader(content)))
+			if err != nil {
 				t.Fatal(err)
 			}
-			_, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", once(content)))
+			_, err = set.Call(t.Context(), "put", nil, toolc.Upload("body", once(content)))
 			failure := testkit.Failure(t, err, toolc.CodeUpstreamFailed)
 			if failure.UpstreamStatus != status || requests.Load() != 3 {
 				t.Errorf("got %v after %d requests", err, requests.Load())
@@ -197,7 +198,7 @@ func TestAnUploadWhoseSourceFails(t *testing.T) {
 	start := strings.Repeat("a", 10_000)
 	broken := errors.New("the disk is gone")
 	stalled, unstall := io.Pipe()
-	defer unstall.Close()
+	t.Cleanup(func() { _ = unstall.Close() })
 	tests := []struct {
 		name       string
 		source     io.Reader
@@ -220,7 +221,8 @@ func TestAnUploadWhoseSourceFails(t *testing.T) {
 	}
 	for name, source := range map[string]io.Reader{"at once": stalled, "later": io.MultiReader(once(start), stalled)} {
 		t.Run("by stalling "+name, func(t *testing.T) {
-			_, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source), toolc.CallTimeout(50*time.Millisecond))
+			briefly := toolc.CallTimeout(50 * time.Millisecond)
+			_, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source), briefly)
 			testkit.Failure(t, err, toolc.CodeTimeout)
 		})
 	}
@@ -282,7 +284,7 @@ func TestDownload(t *testing.T) {
 	}{
 		{name: "a success", set: answering(200, "5"), want: "hello", wantValue: `{"mime":"image/png","size":5}`},
 		{name: "a failure is not written", set: answering(404, "5"), wantCode: toolc.CodeUpstreamFailed},
-		{name: "an answer that breaks off", set: answering(200, "9"), want: "hello", wantCode: toolc.CodeUpstreamFailed},
+		{name: "an answer cut short", set: answering(200, "9"), want: "hello", wantCode: toolc.CodeUpstreamFailed},
 		{name: "a mock", set: testkit.Set(t, files, toolc.WithMock()), want: "mock"},
 		{name: "middleware's answer", set: answering(200, "5").Wrap(canned), want: "cached", wantValue: cached},
 	}

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"iter"
 
+	"github.com/toolc/toolc/internal/runtime/effect"
 	"github.com/toolc/toolc/internal/runtime/pipe"
+	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/settings"
 )
 
@@ -28,13 +30,21 @@ func (s *Set) Stream(
 	ctx context.Context, name string, arguments []byte, options ...CallOption,
 ) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		// The loop's body must run in its own goroutine, and outside the call, which recovers from panics.
+		// The call gets a goroutine of its own, since it would take a panic in the loop's body for its own.
 		r := relay{events: make(chan pipe.Event), goOn: make(chan bool), left: make(chan struct{})}
 		options := append([]CallOption{r.configure}, options...)
 		var failure error
 		go func() {
 			defer close(r.events)
+			returned := false
+			// Nobody else could recover here. This also covers runtime.Goexit.
+			defer func() {
+				if !returned {
+					failure = s.panicked(name, recover())
+				}
+			}()
 			_, failure = s.Call(ctx, name, arguments, options...)
+			returned = true
 		}()
 		defer r.leave()
 
@@ -48,6 +58,13 @@ func (s *Set) Stream(
 			yield(Event{}, failure)
 		}
 	}
+}
+
+// panicked returns the error for a panic that has left it unknown how far a call came.
+func (s *Set) panicked(name string, value any) error {
+	c := &invocation{member: s.find(name)}
+	c.affect(effect.Possible)
+	return c.failure(problem.Panicked("the call to "+name, value))
 }
 
 // A relay hands events from a call to a loop. Only one of the two runs at a
@@ -81,6 +98,7 @@ func (r relay) hand(event pipe.Event) error {
 // leave stops the call, and waits until it has let go of its connection and its guards.
 func (r relay) leave() {
 	close(r.left)
-	for range r.events { //nolint:revive // Only the channel's end matters.
+	for range r.events {
+		// Only the channel's end matters.
 	}
 }

@@ -28,7 +28,8 @@ paths:
     get:
       operationId: tail
       parameters: [{name: lines, in: query, schema: {type: integer}}]
-      responses: {200: {content: {text/event-stream: {schema: {type: object, required: [n], properties: {n: {const: 1}}}}}}}
+      responses:
+        200: {content: {text/event-stream: {schema: {type: object, required: [n], properties: {n: {const: 1}}}}}}
   /chat:
     post:
       operationId: chat
@@ -51,7 +52,8 @@ func live(t *testing.T, media string, write func(*http.Request, io.Writer), opti
 			write(request, writer)
 			writer.CloseWithError(request.Context().Err())
 		}()
-		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {media}}, Body: reader}, nil
+		header := http.Header{"Content-Type": {media}}
+		return &http.Response{StatusCode: http.StatusOK, Header: header, Body: reader}, nil
 	}
 	client := &http.Client{Transport: testkit.Transport(roundTrip)}
 	return testkit.Set(t, streams, append(testkit.Through(client), options...)...)
@@ -260,6 +262,11 @@ func TestAStreamPassesValidationAndMiddleware(t *testing.T) {
 		}
 		wantEvents(t, set.Wrap(canned), "tail", `{"n":9}`)
 	})
+	t.Run("a panic outside the call's stages", func(t *testing.T) {
+		var missing toolc.CallOption
+		_, err := eventsOf(t, set, "tail", "{}", missing)
+		testkit.Failure(t, err, toolc.CodeRunFailed)
+	})
 	t.Run("a second try repeats no event", func(t *testing.T) {
 		twice := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
 			_, _ = next(ctx, call)
@@ -289,8 +296,8 @@ func TestEventsHaveTheirNamesAndMayBeCompressed(t *testing.T) {
 		w.Header().Set("Content-Type", serverSent)
 		w.Header().Set("Content-Encoding", "gzip")
 		packed := gzip.NewWriter(w)
-		defer packed.Close()
 		fmt.Fprint(packed, "event: up\nid: 7\ndata: 1\n\n")
+		_ = packed.Close()
 	})
 	set := testkit.Set(t, streams, toolc.WithBaseURL(url), toolc.WithHeader("Accept-Encoding", "gzip"))
 	var got []string

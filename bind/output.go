@@ -101,7 +101,7 @@ func (t *typedCall) holdsAnyContent() bool {
 // readSummary gives a File the type and the size of a download. No other Output has a place for those.
 func (t *typedCall) readSummary(value json.RawMessage) {
 	if file, isFile := t.out.(*toolc.File); isFile {
-		t.decode(value, file)
+		_ = codec.Unmarshal(value, file) // The runtime has written this value.
 	}
 }
 

@@ -23,7 +23,8 @@ type pipeFlags struct {
 
 func (f *pipeFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.BoolVar(&f.stream, "stream", false, "print a line of JSON for each event as it comes; --timeout limits silence")
+	flags.BoolVar(&f.stream, "stream", false,
+		"print a line of JSON for each event as it comes; --timeout limits silence")
 	flags.BoolVar(&f.eventNames, "event-names", false,
 		`print each event as {"event", "id", "data"}, and not only its data; implies --stream`)
 	flags.StringArrayVar(&f.files, "file", nil, "read an argument from a file, or from stdin for -: `NAME=FILE`")

@@ -27,7 +27,7 @@ func progressOptions(ctx context.Context, request *mcp.CallToolRequest) []toolc.
 		}
 	}
 	events := 0.0
-	listen := func(event pipe.Event) error {
+	var listen pipe.Emit = func(event pipe.Event) error {
 		events++
 		value, _ := shape.Truncate(event.Value, shape.DefaultLimit)
 		n.notify(ctx, execute.Progressed{Done: events, Message: string(value)})

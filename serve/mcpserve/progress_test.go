@@ -49,7 +49,7 @@ func TestEventsAreProgressNotifications(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				defer session.Close()
+				t.Cleanup(func() { _ = session.Close() })
 
 				params := &mcp.CallToolParams{Name: "tail"}
 				params.SetProgressToken("mine")

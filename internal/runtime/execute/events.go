@@ -95,7 +95,7 @@ func (r pipedRun) stream(ctx context.Context, response *upstream.Response) (*tre
 		event, err := events.next()
 		// Events that have come but were not yet read would outlast a cancellation.
 		err = cmp.Or(err, ctx.Err())
-		if err == io.EOF {
+		if frame.IsEnd(err) {
 			return streamSummary(count), nil
 		}
 		if err != nil {

@@ -80,7 +80,8 @@ func (e *requests) preparePiped(ctx context.Context, args admit.Arguments, ends 
 // checkUnspent refuses a middleware's second try if that would repeat half an answer, or send half a file.
 func checkUnspent(ends *pipe.Ends) error {
 	if ends.IsSpent() {
-		return problem.Errorf(problem.RunFailed, "the call cannot run again, since its caller has had some of the answer")
+		const message = "the call cannot run again, since its caller has had some of the answer"
+		return problem.Errorf(problem.RunFailed, message)
 	}
 	for _, upload := range ends.Uploads {
 		if !upload.CanBeRead() {

@@ -29,6 +29,11 @@ var (
 	ErrNoEvents   = errors.New("it has text that is no event")
 )
 
+// IsEnd reports whether an error is the end of a complete stream. One that only wraps io.EOF is a broken connection.
+func IsEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // See above.
+}
+
 // TooLargeError is the error for an event that passes the limit.
 type TooLargeError struct{ Limit int }
 
@@ -85,7 +90,7 @@ func (r *Reader) Next() (Event, error) {
 // nextText returns the next line as it is. The last one needs no end.
 func (r *Reader) nextText() (Event, error) {
 	err := r.readLine(0)
-	if err != nil && (err != io.EOF || len(r.text) == 0) {
+	if err != nil && (!IsEnd(err) || len(r.text) == 0) {
 		return Event{}, err
 	}
 	r.whole = r.taken
@@ -105,7 +110,7 @@ func (r *Reader) start() error {
 	}
 	if first[0] == mark[0] {
 		start, err := r.source.Peek(len(mark))
-		if err != nil && err != io.EOF {
+		if err != nil && !IsEnd(err) {
 			return err
 		}
 		if string(start) == mark {

@@ -32,7 +32,7 @@ func read(source io.Reader, framing model.Framing, limit int) reading {
 		event, err := reader.Next()
 		if err != nil {
 			got.whole = reader.Whole()
-			if err != io.EOF {
+			if !frame.IsEnd(err) {
 				got.err = err
 			}
 			return got

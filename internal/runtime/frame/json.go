@@ -3,7 +3,6 @@ package frame
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 )
 
 // recordSeparator stands before each value of a JSON text sequence (RFC 7464).
@@ -20,7 +19,7 @@ func (r *Reader) nextLine() (Event, error) {
 		err := r.readLine(0)
 		data := bytes.Trim(r.text, between)
 		switch {
-		case err != nil && (err != io.EOF || len(data) == 0):
+		case err != nil && (!IsEnd(err) || len(data) == 0):
 			return Event{}, err
 		case err != nil && !json.Valid(data) && string(data) != r.Sentinel:
 			// The last line needs no end, but then only its content can show that it is whole.
@@ -67,7 +66,7 @@ func (r *Reader) readNested() (Event, error) {
 	var open nesting
 	for {
 		piece, err := r.buffered()
-		if err == io.EOF {
+		if IsEnd(err) {
 			return Event{}, ErrUnfinished
 		}
 		if err != nil {

@@ -22,7 +22,7 @@ func (r *Reader) nextServerSent() (Event, error) {
 	s := &r.serverSent
 	for {
 		err := r.readLine(len("data: "))
-		if err == io.EOF {
+		if IsEnd(err) {
 			return r.lastServerSent()
 		}
 		if err != nil {

@@ -54,7 +54,8 @@ func (b Body) Open(ctx context.Context) io.ReadCloser {
 	start := func() {
 		go func() { writer.CloseWithError(b.writeTo(writer)) }()
 	}
-	return &openBody{content: WatchdogOf(ctx).FedBy(reader), pipe: reader, start: sync.OnceFunc(start), unwatch: unwatch}
+	content := WatchdogOf(ctx).FedBy(reader)
+	return &openBody{content: content, pipe: reader, start: sync.OnceFunc(start), unwatch: unwatch}
 }
 
 type openBody struct {

@@ -49,7 +49,8 @@ func TestPlansForStreams(t *testing.T) {
 			"branches and a sentinel",
 			events(`{x-speakeasy-sse-sentinel: END, schema: {oneOf: [{properties: {data: ` + row + `}},
 				{properties: {data: ` + other + `}}, {properties: {data: {const: END}}}]}}`),
-			`{"framing":"sse","byDefault":true,"sentinel":"END","event":{"anyOf":[` + rowRef + `,{"$ref":"#/$defs/Other"}]}}`,
+			`{"framing":"sse","byDefault":true,"sentinel":"END",
+				"event":{"anyOf":[` + rowRef + `,{"$ref":"#/$defs/Other"}]}}`,
 		},
 		{
 			"lines", answer(`application/jsonl: {itemSchema: ` + row + `}`),

@@ -387,3 +387,10 @@ func TestAnOrdinaryCallToAStream(t *testing.T) {
 		})
 	}
 }
+
+func TestAStreamIsForwardedByCallTool(t *testing.T) {
+	set := live(t, serverSent, sending("data: 1\n\ndata: 2\n\n")).SearchMode()
+	if got, err := eventsOf(t, set, "call_tool", `{"name": "chat"}`); got != "1 2" || err != nil {
+		t.Errorf("got %s and %v", got, err)
+	}
+}

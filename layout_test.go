@@ -113,6 +113,7 @@ func TestTheRuntimeStaysThin(t *testing.T) {
 	}{
 		{name: "bindings", importers: []string{".", "./bind", "./generated/..."}, allowed: modules},
 		{name: "the registry", importers: runtimePackages, allowed: append([]string{"golang.org/x/time"}, modules...)},
+		{name: "the audit log", importers: []string{"./audit"}, allowed: modules},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -120,6 +121,22 @@ func TestTheRuntimeStaysThin(t *testing.T) {
 				host, _, _ := strings.Cut(path, "/")
 				isOutside := path != "." && strings.Contains(host, ".")
 				if isOutside && !isUnder(path, test.allowed) {
+					t.Errorf("%s is linked", path)
+				}
+			}
+		})
+	}
+}
+
+func TestTelemetryLinksNoMoreThanItNeeds(t *testing.T) {
+	for importer, forbidden := range map[string][]string{
+		"./telemetry":      {"go.opentelemetry.io/otel/sdk", "google.golang.org/protobuf"},
+		"./serve/mcpserve": {"go.opentelemetry.io", "github.com/coreos/go-oidc"},
+		"./gen/toolc":      {"google.golang.org/grpc"},
+	} {
+		t.Run(importer, func(t *testing.T) {
+			for _, path := range linkedBy(t, importer) {
+				if isUnder(path, forbidden) {
 					t.Errorf("%s is linked", path)
 				}
 			}

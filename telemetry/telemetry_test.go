@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
@@ -215,6 +216,23 @@ func TestAnMCPCallFollowsTheMCPConventions(t *testing.T) {
 	}
 	wantAttributes(t, call.Attributes, "mcp.method.name=tools/call", "jsonrpc.request.id=5", "gen_ai.tool.name=get_order")
 	wantAttributes(t, r.wantDuration(t, "mcp.server.operation.duration"), "mcp.method.name=tools/call")
+}
+
+func BenchmarkACallWithNothingRecorded(b *testing.B) {
+	traced, err := telemetry.Middleware(telemetry.Config{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, set := range map[string]*toolc.Set{"bare": fixtures.Tools(), "traced": fixtures.Tools().Wrap(traced)} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := set.Call(b.Context(), "ADD", []byte(`{"a":1,"b":2}`)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }
 
 func TestANameThatIsNoToolMakesNoSeries(t *testing.T) {

@@ -42,12 +42,14 @@ func (a *app) callCommand() *cobra.Command {
 				return err
 			}
 			return a.withTools(ctx, &flags, []string{source}, func(set *toolc.Set) error {
-				traced, flush, err := a.startTelemetry(ctx)
+				tracing, err := a.startTracing(ctx)
 				if err != nil {
 					return err
 				}
-				defer flush()
-				set = set.Wrap(traced)
+				defer tracing.flush()
+				if tracing.Any() {
+					set = set.Wrap(tracing.middleware)
+				}
 				r := request{set: set, tool: tool, arguments: given}
 				for _, file := range files {
 					if err := r.addFile(file, flags.argumentBytes()); err != nil {

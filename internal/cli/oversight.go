@@ -48,12 +48,12 @@ func (a *app) overseeing(ctx context.Context, flags oversightFlags, store serve.
 	if flags.auditArguments && flags.auditLog == "" {
 		return usagef("--audit-arguments adds to the lines of --audit-log; add that flag")
 	}
-	traced, flush, err := a.startTelemetry(ctx)
+	tracing, err := a.startTracing(ctx)
 	if err != nil {
 		return err
 	}
-	defer flush()
-	o := oversight{traced: traced, all: []toolc.Middleware{traced}}
+	defer tracing.flush()
+	o := oversight{traced: tracing.middleware, all: []toolc.Middleware{tracing.middleware}}
 
 	if flags.auditLog != "" {
 		log, err := a.openAuditLog(flags.auditLog)
@@ -74,23 +74,30 @@ func (a *app) overseeing(ctx context.Context, flags oversightFlags, store serve.
 	return use(o)
 }
 
-// startTelemetry returns the middleware that carries traces on, and exports them if the environment asks for that.
-func (a *app) startTelemetry(ctx context.Context) (_ toolc.Middleware, flush func(), _ error) {
+// tracing is the command's telemetry. Its middleware carries a caller's trace on even if nothing is exported.
+type tracing struct {
+	*otlp.Exports
+	middleware toolc.Middleware
+	report     func(error)
+}
+
+func (a *app) startTracing(ctx context.Context) (tracing, error) {
 	report := a.reporter("telemetry")
 	exports, err := otlp.Start(ctx, report)
 	if err != nil {
-		return nil, nil, usageError{err}
+		return tracing{}, usageError{err}
 	}
-	flush = func() {
-		// The context has often ended by now, and a receiver that is down must not hold the command up for long.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-		defer cancel()
-		if err := exports.Stop(ctx); err != nil {
-			report(err)
-		}
+	middleware, err := telemetry.Middleware(exports.Config)
+	return tracing{Exports: exports, middleware: middleware, report: report}, err
+}
+
+// flush has a context of its own, since the command's has often ended. A receiver that is down holds it up briefly.
+func (t tracing) flush() {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if err := t.Stop(ctx); err != nil {
+		t.report(err)
 	}
-	traced, err := telemetry.Middleware(exports.Config)
-	return traced, flush, err
 }
 
 // reporter returns what tells the operator of a failure at once, since a server may run on for days.

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/bind"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
@@ -249,6 +250,39 @@ func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
 				tools.wantRuns(t, test.runs)
 			})
 		})
+	}
+}
+
+func TestAnApprovalCoversTheFilesOfACall(t *testing.T) {
+	const source = `{catalog: 1, families: [{id: all, name: All}], tools: [{name: file, family: all, description: Files.,
+  sideEffects: Files., files: {min: 1, max: 1, accept: [text/plain], maxBytes: 99}}]}`
+	keep := func(context.Context, struct{}, *toolc.Job) (string, error) { return "kept", nil }
+	set := testkit.Set(t, source, bind.WithJobHandlers(bind.JobHandlers{"file": bind.HandleJob(keep)}))
+	options := &mcp.ClientOptions{
+		Capabilities:   &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{}},
+		MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
+	}
+	transport := overHTTP(t, set.Wrap(approval(t, mcpserve.ApprovalConfig{})))
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), transport, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = session.Close() }()
+
+	const arguments = `{"files":[{"name":"a.txt","base64":%q}]}`
+	asked := call(t, session, "file", fmt.Sprintf(arguments, "YQ=="))
+	wantShown(t, asked.At("inputRequests", "approval", "params", "message").Str(), `Files: "a.txt"`)
+	for content, want := range map[string]string{"Yg==": "tools.approval.invalid", "YQ==": "kept"} {
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{
+			Name:           "file",
+			Arguments:      tree.MustParse(fmt.Sprintf(arguments, content)),
+			RequestState:   asked.Get("requestState").Str(),
+			InputResponses: mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: "accept"}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantShown(t, textOf(tree.MustFrom(result)), want)
 	}
 }
 

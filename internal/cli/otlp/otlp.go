@@ -73,6 +73,9 @@ func Start(ctx context.Context, report func(error)) (*Exports, error) {
 	return e, nil
 }
 
+// Any reports whether anything is exported.
+func (e *Exports) Any() bool { return len(e.stops) > 0 }
+
 // Stop sends what is still waiting, for as long as the context lasts.
 func (e *Exports) Stop(ctx context.Context) error {
 	var failures []error

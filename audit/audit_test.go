@@ -47,7 +47,8 @@ func TestALineForEachCall(t *testing.T) {
 	}{
 		"a read": {tool: "read", input: `{"password":"p"}`, want: `"outcome":"ok","effect":"none","took_ms":25`},
 		"a write": {
-			token: "t", tool: "write", input: `{}`, want: `"caller":"token","outcome":"ok","effect":"done","took_ms":25`,
+			token: "t", tool: "write", input: `{}`,
+			want: `"caller":"token","outcome":"ok","effect":"done","took_ms":25`,
 		},
 		"a failed write, without its words": {
 			token: "t", tool: "write", input: `{"say":"hush"}`,
@@ -118,7 +119,8 @@ func TestNothingRunsWhileTheLogIsBroken(t *testing.T) {
 		t.Errorf("the log has not recovered: %v", err)
 	}
 	lines := strings.Split(log.String(), "\n")
-	if runs != 2 || errs != 2 || len(lines) != 4 || tree.MustParse(lines[1]).Get("outcome").Str() != "tools.unavailable" {
+	outcome := tree.MustParse(lines[1]).Get("outcome").Str()
+	if runs != 2 || errs != 2 || len(lines) != 4 || outcome != toolc.CodeUnavailable {
 		t.Errorf("got %d runs, %d errors and the log:\n%s", runs, errs, log)
 	}
 }

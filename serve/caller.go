@@ -32,7 +32,7 @@ type Caller struct {
 // The caller must not change what it returns.
 func CallerOf(ctx context.Context) *Caller { return (*Caller)(origin.Of(ctx).Caller) }
 
-// ErrCannotAuthenticate, in the error of [Config].Authenticate, says that the
+// ErrCannotAuthenticate is what [Config].Authenticate wraps in its error if the
 // credentials could not be checked, as when their issuer is down. The request gets a 503.
 var ErrCannotAuthenticate = errors.New("credentials cannot be checked at the moment")
 

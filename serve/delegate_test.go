@@ -44,7 +44,8 @@ func tenantSet(t *testing.T) *toolc.Set {
 			fmt.Fprintf(w, `{"access_token": "for-%s"}`, client)
 			return
 		}
-		parts := []string{r.FormValue("tenant"), r.Header.Get("X-Key"), r.Header.Get("X-Admin"), r.Header.Get("Authorization")}
+		sent := r.Header.Get
+		parts := []string{r.FormValue("tenant"), sent("X-Key"), sent("X-Admin"), sent("Authorization")}
 		fmt.Fprintf(w, `{"as": %q, "call": "%d", "from": %q}`, strings.Join(parts, "|"), calls.Add(1), r.RemoteAddr)
 	})
 	bound := config.Tool{Key: config.Word{Text: "order"}, Bound: []config.Word{{Text: "tenant"}}}
@@ -121,7 +122,8 @@ func TestACallerBringsItsOwnCredential(t *testing.T) {
 	})
 	t.Run("each has an OAuth2 token of its own", func(t *testing.T) {
 		for _, client := range []string{"ann", "bob", "ann"} {
-			run(handler, "report", "", token, withKey(client+":s")).wantText(t, "/result/data/as", "|||Bearer for-"+client)
+			got := run(handler, "report", "", token, withKey(client+":s"))
+			got.wantText(t, "/result/data/as", "|||Bearer for-"+client)
 		}
 	})
 }
@@ -144,7 +146,8 @@ func TestAReplayStaysWithWhoeverItActedFor(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			handler := registryOf(t, tenantSet(t), test.config)
-			run(handler, "order", "", as(test.first), withKey("a"), keyed("order-0001")).wantText(t, "/result/data/call", "1")
+			first := run(handler, "order", "", as(test.first), withKey("a"), keyed("order-0001"))
+			first.wantText(t, "/result/data/call", "1")
 			got := run(handler, "order", "", as(test.second), withKey(test.secondKey), keyed("order-0001"))
 			got.wantText(t, "/result/data/call", test.wantCall)
 		})
@@ -153,7 +156,8 @@ func TestAReplayStaysWithWhoeverItActedFor(t *testing.T) {
 
 func TestADelegationThatCannotWorkIsRefusedAtStart(t *testing.T) {
 	credential := func(catalog, scheme, header string) serve.Config {
-		return serve.Config{CallerCredentials: []serve.CallerCredential{{Catalog: catalog, Scheme: scheme, Header: header}}}
+		given := serve.CallerCredential{Catalog: catalog, Scheme: scheme, Header: header}
+		return serve.Config{CallerCredentials: []serve.CallerCredential{given}}
 	}
 	for want, config := range map[string]serve.Config{
 		"need Authenticate":           {Token: "t", BoundClaims: map[string]string{"tenant": "org"}},

@@ -25,8 +25,10 @@ func TestWithAnIssuerEveryRunNeedsAToken(t *testing.T) {
 		who, id, code, challenge string
 		status                   int
 	}{
-		"none":      {id: "echo", status: 401, code: "token.missing"},
-		"a bad one": {who: "stranger", id: "echo", status: 401, code: "token.invalid", challenge: `error="invalid_token", `},
+		"none": {id: "echo", status: 401, code: "token.missing"},
+		"a bad one": {
+			who: "stranger", id: "echo", status: 401, code: "token.invalid", challenge: `error="invalid_token", `,
+		},
 		"without the scope": {
 			who: "ann", id: "ping", status: 403, code: "capability.denied",
 			challenge: `error="insufficient_scope", scope="tools.net.probe", `,
@@ -38,7 +40,9 @@ func TestWithAnIssuerEveryRunNeedsAToken(t *testing.T) {
 			got.wantHeader(t, "WWW-Authenticate", "Bearer "+test.challenge+metadata)
 		})
 	}
-	t.Run("with the scope", func(t *testing.T) { run(handler, "echo", "", as("ann")).wantText(t, "/state", "succeeded") })
+	t.Run("with the scope", func(t *testing.T) {
+		run(handler, "echo", "", as("ann")).wantText(t, "/state", "succeeded")
+	})
 	t.Run("the descriptor says so", func(t *testing.T) {
 		got := get(handler, toolsPath+"/echo")
 		got.wantContract(t, "tool")
@@ -84,7 +88,8 @@ func TestAHandlerReadsTheCaller(t *testing.T) {
 	handler := registry(t, serve.Config{Authenticate: byName}, whoAmI)
 	run(handler, "echo", "", as("ann")).wantText(t, "/result/data/value", "ann")
 	run(handler, "echo", "").wantText(t, "/result/data/value", "nobody")
-	run(registry(t, serve.Config{Token: "t"}, whoAmI), "echo", "", as("Bearer t")).wantText(t, "/result/data/value", "token")
+	withToken := registry(t, serve.Config{Token: "t"}, whoAmI)
+	run(withToken, "echo", "", as("Bearer t")).wantText(t, "/result/data/value", "token")
 }
 
 func TestMiddlewareOutsideTheGateSeesRefusals(t *testing.T) {

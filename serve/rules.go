@@ -38,7 +38,8 @@ func newRules(config *Config, d *directory) (*rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rules{needsSignIn: config.Issuer != "", claims: maps.Clone(config.BoundClaims), credentials: credentials}, nil
+	claims := maps.Clone(config.BoundClaims)
+	return &rules{needsSignIn: config.Issuer != "", claims: claims, credentials: credentials}, nil
 }
 
 // isAnonymous reports whether someone without a token may run a tool.

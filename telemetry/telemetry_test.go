@@ -171,7 +171,8 @@ func TestAFailureHasItsCodeAndNoSecret(t *testing.T) {
 			spans := r.wantSpans(t, "GET /orders/{id}", "execute_tool get_order")
 			wantAttributes(t, r.wantDuration(t, "gen_ai.client.operation.duration"), "error.type=tools.upstream.failed")
 			all := fmt.Sprintf("%+v", spans)
-			if spans[1].Status.Code != codes.Error || strings.Contains(all, "hush") || strings.Contains(all, "seven") != arguments {
+			hasArguments := strings.Contains(all, "seven")
+			if spans[1].Status.Code != codes.Error || strings.Contains(all, "hush") || hasArguments != arguments {
 				t.Errorf("got %s", all)
 			}
 		})
@@ -180,9 +181,13 @@ func TestAFailureHasItsCodeAndNoSecret(t *testing.T) {
 
 func TestTheCallersTraceGoesOn(t *testing.T) {
 	for name, test := range map[string]struct{ path, body, span, trace string }{
-		"over REST":                 {"/api/v1/tools/get-order/run", `{"input":{"id":"7"}}`, "execute_tool", headerTrace},
-		"from an MCP header":        {"/mcp", mcpCall(""), "tools/call", headerTrace},
-		"from an MCP message":       {"/mcp", mcpCall(`"traceparent":"` + traceparent(messageTrace) + `"`), "tools/call", messageTrace},
+		"over REST": {
+			"/api/v1/tools/get-order/run", `{"input":{"id":"7"}}`, "execute_tool", headerTrace,
+		},
+		"from an MCP header": {"/mcp", mcpCall(""), "tools/call", headerTrace},
+		"from an MCP message": {
+			"/mcp", mcpCall(`"traceparent":"` + traceparent(messageTrace) + `"`), "tools/call", messageTrace,
+		},
 		"past one that is no trace": {"/mcp", mcpCall(`"traceparent":"a\r\nb: c"`), "tools/call", headerTrace},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -199,8 +204,9 @@ func TestTheCallersTraceGoesOn(t *testing.T) {
 			r.traced = middleware(t, telemetry.Config{})
 			r.post(t, test.path, test.body)
 			sent := r.sent[0]
-			hasState := sent.Get("Tracestate") == "a=b"
-			if sent.Get("Traceparent") != traceparent(test.trace) || hasState != (test.trace == headerTrace) || sent["Baggage"] != nil {
+			// The state belongs to the traceparent that it came with.
+			stateIsRight := (sent.Get("Tracestate") == "a=b") == (test.trace == headerTrace)
+			if sent.Get("Traceparent") != traceparent(test.trace) || !stateIsRight || sent["Baggage"] != nil {
 				t.Errorf("the upstream got %v", sent)
 			}
 		})
@@ -214,7 +220,8 @@ func TestAnMCPCallFollowsTheMCPConventions(t *testing.T) {
 	if call.SpanKind != trace.SpanKindServer {
 		t.Errorf("the span is of the kind %v", call.SpanKind)
 	}
-	wantAttributes(t, call.Attributes, "mcp.method.name=tools/call", "jsonrpc.request.id=5", "gen_ai.tool.name=get_order")
+	wantAttributes(t, call.Attributes, "mcp.method.name=tools/call", "jsonrpc.request.id=5",
+		"gen_ai.tool.name=get_order")
 	wantAttributes(t, r.wantDuration(t, "mcp.server.operation.duration"), "mcp.method.name=tools/call")
 }
 

@@ -33,7 +33,8 @@ func (f *oversightFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.approve, "approve", false, "ask the person before each MCP call that has side effects")
 	flags.StringVar(&f.auditLog, "audit-log", "",
 		"append a line of JSON for each call to this `FILE`, or with - to standard error")
-	flags.BoolVar(&f.auditArguments, "audit-arguments", false, "put the arguments, with secrets masked, in the audit log")
+	flags.BoolVar(&f.auditArguments, "audit-arguments", false,
+		"put the arguments, with secrets masked, in the audit log")
 }
 
 // An oversight is the middleware that stands outside all other.
@@ -44,7 +45,9 @@ type oversight struct {
 }
 
 // overseeing passes use the middleware that the flags and the environment ask for. store may be nil.
-func (a *app) overseeing(ctx context.Context, flags oversightFlags, store serve.Store, use func(oversight) error) error {
+func (a *app) overseeing(
+	ctx context.Context, flags oversightFlags, store serve.Store, use func(oversight) error,
+) error {
 	if flags.auditArguments && flags.auditLog == "" {
 		return usagef("--audit-arguments adds to the lines of --audit-log; add that flag")
 	}
@@ -120,7 +123,8 @@ func newApproval(store serve.Store) (toolc.Middleware, error) {
 	const remedy = "make one with: openssl rand -hex 32"
 	key := os.Getenv(approvalKeyVariable)
 	if key == "" && store != nil {
-		return nil, usagef("with --database, --approve needs the same %s on each replica; %s", approvalKeyVariable, remedy)
+		const format = "with --database, --approve needs the same %s on each replica; %s"
+		return nil, usagef(format, approvalKeyVariable, remedy)
 	}
 	approve, err := mcpserve.Approval(mcpserve.ApprovalConfig{Key: []byte(key), Store: store})
 	if err != nil {

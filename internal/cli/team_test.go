@@ -68,8 +68,8 @@ func newTeam(t *testing.T) *team {
 func (m *team) answer(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	request := fmt.Sprint(r.Method, " ", r.FormValue("tenant"), " ", r.Header.Get("X-Key"), r.Header.Get("Authorization"))
-	m.sent = append(m.sent, request)
+	secrets := r.Header.Get("X-Key") + r.Header.Get("Authorization")
+	m.sent = append(m.sent, r.Method+" "+r.FormValue("tenant")+" "+secrets)
 	if r.URL.Path == "/feed" {
 		w.Header().Set("Content-Type", "text/event-stream")
 		fmt.Fprint(w, "data: 1\n\n")
@@ -128,7 +128,8 @@ func (m *member) connect(t *testing.T, server *runningServer, action string) *mc
 	t.Helper()
 	options := &mcp.ClientOptions{MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: action == ""}}
 	options.ElicitationHandler = func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-		if shown := request.Params.Message; !strings.Contains(shown, "tenant=north") || strings.Contains(shown, "anns-key") {
+		shown := request.Params.Message
+		if !strings.Contains(shown, "tenant=north") || strings.Contains(shown, "anns-key") {
 			t.Errorf("the person is shown %s", shown)
 		}
 		return &mcp.ElicitResult{Action: action}, nil
@@ -170,15 +171,21 @@ func TestEveryWayOfCallingActsAsTheCallerAndNeedsApproval(t *testing.T) {
 		action, says string
 		sent         []string
 	}{
-		"a read":                 {callTool("orders"), "decline", `["page"]`, []string{read}},
-		"an approved write":      {callTool("pay"), "accept", `["page"]`, []string{write}},
-		"a declined write":       {callTool("pay"), "decline", "tools.approval.declined", nil},
-		"an approved stream":     {watched, "accept", "1", []string{write}},
-		"a declined stream":      {watched, "decline", "tools.approval.declined", nil},
-		"pages in a script":      {runCode("return await tools.orders.all()"), "decline", `"page2"`, []string{read, read}},
-		"a write in a script":    {runCode("await tools.pay()"), "accept", "nobody can be asked from inside a script", nil},
-		"its pages in a script":  {runCode("await tools.pay.all()"), "accept", "nobody can be asked", nil},
-		"a tenant of the script": {runCode("await tools.orders({tenant: 'south'})"), "accept", "tools.input.invalid", nil},
+		"a read":             {callTool("orders"), "decline", `["page"]`, []string{read}},
+		"an approved write":  {callTool("pay"), "accept", `["page"]`, []string{write}},
+		"a declined write":   {callTool("pay"), "decline", "tools.approval.declined", nil},
+		"an approved stream": {watched, "accept", "1", []string{write}},
+		"a declined stream":  {watched, "decline", "tools.approval.declined", nil},
+		"pages in a script": {
+			runCode("return await tools.orders.all()"), "decline", `"page2"`, []string{read, read},
+		},
+		"a write in a script": {
+			runCode("await tools.pay()"), "accept", "nobody can be asked from inside a script", nil,
+		},
+		"its pages in a script": {runCode("await tools.pay.all()"), "accept", "nobody can be asked", nil},
+		"a tenant of the script": {
+			runCode("await tools.orders({tenant: 'south'})"), "accept", "tools.input.invalid", nil,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			session := m.member("read write").connect(t, server, test.action)
@@ -263,7 +270,8 @@ func TestTheCommandTellsWhatHappened(t *testing.T) {
 	}))
 	server := m.serves("--code --audit-log audit.jsonl --audit-arguments")
 	ann := m.member("read")
-	outcome(t, ann.connect(t, server, "accept"), runCode("await tools.orders({page: 2}); await tools.pay().catch(e => e)"))
+	script := runCode("await tools.orders({page: 2}); await tools.pay().catch(e => e)")
+	outcome(t, ann.connect(t, server, "accept"), script)
 	server.endsWith(0)
 
 	var traces tracepb.TracesData
@@ -288,7 +296,10 @@ func TestTheCommandTellsWhatHappened(t *testing.T) {
 
 	const line = `{"caller":"ann","protocol":"mcp","catalog":"orders","effect":"none","trace_id":"%x",%s}`
 	lines := strings.Split(strings.TrimSpace(m.read("audit.jsonl")), "\n")
-	wanted := []string{`"tool":"orders","outcome":"ok","arguments":{"page":2}`, `"tool":"pay","outcome":"capability.denied"`}
+	wanted := []string{
+		`"tool":"orders","outcome":"ok","arguments":{"page":2}`,
+		`"tool":"pay","outcome":"capability.denied"`,
+	}
 	if len(lines) != len(wanted) {
 		t.Fatalf("the audit log is %q", lines)
 	}

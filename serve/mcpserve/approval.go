@@ -121,8 +121,9 @@ func (a *approver) obtain(ctx context.Context, asked person, call toolc.Call) er
 			"a script or another tool; it was not run, so call it by itself, as with call_tool"
 		return problem.Errorf(problem.CannotAsk, format, name)
 	case !asked.canBeAsked():
-		const format = "%s has side effects, so a person must approve it, and this client cannot be asked; it was not " +
-			"run. The client must support elicitation, and over HTTP the protocol's revision " + firstRoundTripRevision
+		const format = "%s has side effects, so a person must approve it, and this client cannot be asked; " +
+			"it was not run. The client must support elicitation, and over HTTP also the protocol's revision " +
+			firstRoundTripRevision
 		return problem.Errorf(problem.CannotAsk, format, name)
 	case revisionOf(asked.request) < firstRoundTripRevision:
 		return a.askInSession(ctx, asked, call)
@@ -167,9 +168,10 @@ func (a *approver) askInSession(ctx context.Context, asked person, call toolc.Ca
 
 // subjectOf has the arguments twice. Only the final ones have the bound values, and only those as sent have any files.
 func subjectOf(ctx context.Context, params *mcp.CallToolParamsRaw, call toolc.Call) approval.Subject {
+	final, sent := sorted(call.Arguments), sorted(sentArguments(ctx, params))
 	return approval.Subject{
 		Owner: origin.Of(ctx).Owner,
-		Call:  []string{call.Tool.Catalog(), call.Tool.Name(), sorted(call.Arguments), sorted(sentArguments(ctx, params))},
+		Call:  []string{call.Tool.Catalog(), call.Tool.Name(), final, sent},
 	}
 }
 
@@ -200,5 +202,6 @@ func unredeemed(err error) *toolc.Error {
 		detail := err.Error() + "; the call may have been made then, so look before you ask for it again"
 		return &toolc.Error{Code: problem.ApprovalInvalid, Detail: detail, Effect: toolc.EffectPossible}
 	}
-	return &toolc.Error{Code: problem.ApprovalInvalid, Detail: err.Error() + ", so nothing was run; call again to ask anew"}
+	detail := err.Error() + ", so nothing was run; call again to ask anew"
+	return &toolc.Error{Code: problem.ApprovalInvalid, Detail: detail}
 }

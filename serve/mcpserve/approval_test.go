@@ -147,9 +147,13 @@ func TestWhatAPersonIsShown(t *testing.T) {
 		set                   *toolc.Set
 		tool, arguments, want string
 	}{
-		"the arguments of a tool in Go": {newWorkshop(t).Set, "order", `{"say":"hi"}`, "Orders.\n\nArguments: {\"say\": \"hi\"}"},
-		"characters that hide":          {newTill(t).Set, "pay", `{"to":"a\u202eb"}`, `a\u202eb`},
-		"that a body was cut":           {newTill(t).Set, "pay", `{"to":"` + strings.Repeat("x", 1<<17) + `"}`, "TOO LARGE"},
+		"the arguments of a tool in Go": {
+			newWorkshop(t).Set, "order", `{"say":"hi"}`, "Orders.\n\nArguments: {\"say\": \"hi\"}",
+		},
+		"characters that hide": {newTill(t).Set, "pay", `{"to":"a\u202eb"}`, `a\u202eb`},
+		"that a body was cut": {
+			newTill(t).Set, "pay", `{"to":"` + strings.Repeat("x", 1<<17) + `"}`, "TOO LARGE",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			session, questions := answering(t, "decline", overHTTP(t, test.set.Wrap(approve)), newestRevision)
@@ -168,7 +172,8 @@ func TestNoWriteGetsRoundTheQuestion(t *testing.T) {
 			return next(ctx, call)
 		}
 		session, questions := answering(t, "accept", overHTTP(t, till.Wrap(approve, mend)), newestRevision)
-		wantEqual(t, "code", problemOf(t, call(t, session, "pay", `{"sum":"x"}`)).Get("code").Str(), toolc.CodeInvalidInput)
+		refusal := problemOf(t, call(t, session, "pay", `{"sum":"x"}`))
+		wantEqual(t, "code", refusal.Get("code").Str(), toolc.CodeInvalidInput)
 		wantEqual(t, "questions and payments", len(*questions)+int(till.payments.Load()), 0)
 	})
 	t.Run("from inside a tool that reads", func(t *testing.T) {
@@ -201,10 +206,12 @@ func (r round) to(handler http.Handler) *tree.Node {
 	return resultOf(handler, as(r.who, request))
 }
 
+// byName takes the Authorization header for the name of a caller who may run tools.
+func byName(r *http.Request) (*serve.Caller, error) {
+	return &serve.Caller{ID: r.Header.Get("Authorization"), Capabilities: []string{contract.CapabilityRun}}, nil
+}
+
 func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
-	byName := func(r *http.Request) (*serve.Caller, error) {
-		return &serve.Caller{ID: r.Header.Get("Authorization"), Capabilities: []string{contract.CapabilityRun}}, nil
-	}
 	const arguments, ran, invalid = `{"say":"a","lines":[]}`, "tools.run.failed", "tools.approval.invalid"
 	for name, test := range map[string]struct {
 		// change makes the answer differ from an acceptance. It may use the replica that asked.
@@ -213,8 +220,10 @@ func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
 		code   string
 		runs   int32
 	}{
-		"as it was asked":     {code: ran, runs: 1},
-		"spelt another way":   {change: func(r *round, _ http.Handler) { r.arguments = `{"lines": [], "say": "a"}` }, code: ran, runs: 1},
+		"as it was asked": {code: ran, runs: 1},
+		"spelt another way": {
+			change: func(r *round, _ http.Handler) { r.arguments = `{"lines": [], "say": "a"}` }, code: ran, runs: 1,
+		},
 		"on another replica":  {key: "k", code: ran, runs: 1},
 		"under another key":   {key: "x", code: invalid},
 		"by another caller":   {change: func(r *round, _ http.Handler) { r.who = "bob" }, code: invalid},
@@ -223,7 +232,8 @@ func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
 		"too late":            {change: func(*round, http.Handler) { time.Sleep(11 * time.Minute) }, code: invalid},
 		"a second time":       {change: func(r *round, h http.Handler) { r.to(h) }, code: invalid, runs: 1},
 		"after it was declined": {
-			change: func(r *round, h http.Handler) { round{r.who, r.arguments, "decline", r.ticket}.to(h) }, code: invalid,
+			change: func(r *round, h http.Handler) { round{r.who, r.arguments, "decline", r.ticket}.to(h) },
+			code:   invalid,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -239,7 +249,8 @@ func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
 				handler := replica("k")
 				asked := round{who: "ann", arguments: arguments}.to(handler)
 				wantEqual(t, "result", asked.Get("resultType").Str(), "input_required")
-				answer := round{who: "ann", arguments: arguments, action: "accept", ticket: asked.Get("requestState").Str()}
+				ticket := asked.Get("requestState").Str()
+				answer := round{who: "ann", arguments: arguments, action: "accept", ticket: ticket}
 				if test.change != nil {
 					test.change(&answer, handler)
 				}
@@ -254,8 +265,8 @@ func TestAnApprovalHoldsForOneCallOfOneCaller(t *testing.T) {
 }
 
 func TestAnApprovalCoversTheFilesOfACall(t *testing.T) {
-	const source = `{catalog: 1, families: [{id: all, name: All}], tools: [{name: file, family: all, description: Files.,
-  sideEffects: Files., files: {min: 1, max: 1, accept: [text/plain], maxBytes: 99}}]}`
+	const source = `{catalog: 1, families: [{id: all, name: All}], tools: [{name: file, family: all,
+  description: Files., sideEffects: Files., files: {min: 1, max: 1, accept: [text/plain], maxBytes: 99}}]}`
 	keep := func(context.Context, struct{}, *toolc.Job) (string, error) { return "kept", nil }
 	set := testkit.Set(t, source, bind.WithJobHandlers(bind.JobHandlers{"file": bind.HandleJob(keep)}))
 	options := &mcp.ClientOptions{

@@ -92,11 +92,11 @@ func TestEachCallerIsShownOnlyWhatItMayRun(t *testing.T) {
 		request func() *http.Request
 		sign    string
 	}{
-		"the list":      {handler: direct, request: list, sign: "Writes, and then"},
-		"a hint":        {handler: direct, request: callOf("ordre", `{}`), sign: "order"},
-		"search":        {handler: searching, request: callOf("search_tools", `{"query":"order"}`), sign: "Writes, and"},
-		"describe_tool": {handler: searching, request: callOf("describe_tool", `{"name":"order"}`), sign: "Writes, and"},
-		"call_tool":     {handler: searching, request: callOf("call_tool", `{"name":"order"}`), sign: "tools.run.failed"},
+		"the list":      {direct, list, "Writes, and then"},
+		"a hint":        {direct, callOf("ordre", `{}`), "order"},
+		"search":        {searching, callOf("search_tools", `{"query":"order"}`), "Writes, and"},
+		"describe_tool": {searching, callOf("describe_tool", `{"name":"order"}`), "Writes, and"},
+		"call_tool":     {searching, callOf("call_tool", `{"name":"order"}`), "tools.run.failed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, who := range []string{contract.CapabilityRun, "profile", ""} {

@@ -26,7 +26,8 @@ const (
 	mostShownBytes = 32 << 10
 )
 
-// A question is the cause of the error with which a call ends while a person is asked. The client gets it as the result.
+// A question is the cause of the error with which a call ends while a person is asked.
+// The client gets it as the result.
 type question struct {
 	form   *mcp.ElicitParams
 	ticket string

@@ -2,7 +2,8 @@
 // alike. It checks the JWT access tokens of an OpenID Connect issuer, and issues none.
 //
 //	config := serve.Config{MCP: mcpserve.Handler}
-//	err := oidcauth.Protect(&config, oidcauth.Issuer{URL: "https://id.example", Audience: "https://tools.example/mcp"})
+//	issuer := oidcauth.Issuer{URL: "https://id.example", Audience: "https://tools.example/mcp"}
+//	err := oidcauth.Protect(&config, issuer)
 //
 // A token's subject is the caller's ID, and its scopes are the caller's capabilities.
 package oidcauth

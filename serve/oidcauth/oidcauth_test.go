@@ -37,7 +37,8 @@ func newDoor(t *testing.T) *door {
 }
 
 func requestWith(token string) *http.Request {
-	request := httptest.NewRequest(http.MethodPost, "/api/v1/tools/add/run", strings.NewReader(`{"input":{"a":1,"b":2}}`))
+	body := strings.NewReader(`{"input":{"a":1,"b":2}}`)
+	request := httptest.NewRequest(http.MethodPost, "/api/v1/tools/add/run", body)
 	request.Header.Set("Authorization", "Bearer "+token)
 	return request
 }
@@ -172,11 +173,13 @@ func TestProtect(t *testing.T) {
 		issuer          oidcauth.Issuer
 		resource, fault string
 	}{
-		"an audience that is a URL": {issuer: oidcauth.Issuer{URL: "https://a", Audience: "https://b"}, resource: "https://b"},
-		"one that is a name":        {issuer: oidcauth.Issuer{URL: "http://127.0.0.1:1", Audience: "api://tools"}},
-		"no audience":               {issuer: oidcauth.Issuer{URL: "https://a"}, fault: "needs an audience"},
-		"plain HTTP":                {issuer: oidcauth.Issuer{URL: "http://a", Audience: "b"}, fault: "https://"},
-		"no scheme":                 {issuer: oidcauth.Issuer{URL: "id.example", Audience: "b"}, fault: "https://"},
+		"an audience that is a URL": {
+			issuer: oidcauth.Issuer{URL: "https://a", Audience: "https://b"}, resource: "https://b",
+		},
+		"one that is a name": {issuer: oidcauth.Issuer{URL: "http://127.0.0.1:1", Audience: "api://tools"}},
+		"no audience":        {issuer: oidcauth.Issuer{URL: "https://a"}, fault: "needs an audience"},
+		"plain HTTP":         {issuer: oidcauth.Issuer{URL: "http://a", Audience: "b"}, fault: "https://"},
+		"no scheme":          {issuer: oidcauth.Issuer{URL: "id.example", Audience: "b"}, fault: "https://"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var config serve.Config

@@ -25,7 +25,8 @@ func (s signal) setting(name string) (variable, value string) {
 	return variable, strings.TrimSpace(os.Getenv(variable))
 }
 
-// endpointOf returns where a signal goes, or nil if it is not to be exported. No error repeats a value, which may be a secret.
+// endpointOf returns where a signal goes, or nil if it is not to be exported.
+// No error repeats a value, which may be a secret.
 func endpointOf(s signal) (*endpoint, error) {
 	wanted, err := s.isWanted()
 	if !wanted {
@@ -77,7 +78,8 @@ func (s signal) readURL(e *endpoint) error {
 func (s signal) readEncoding(e *endpoint) error {
 	// Whatever takes http/json takes http/protobuf at the same address.
 	if variable, protocol := s.setting("PROTOCOL"); protocol != "" && !strings.HasPrefix(protocol, "http/") {
-		return fmt.Errorf("%s must be http/protobuf, since toolc has no gRPC; a collector takes that at port 4318", variable)
+		const format = "%s must be http/protobuf, since toolc has no gRPC; a collector takes that at port 4318"
+		return fmt.Errorf(format, variable)
 	}
 	variable, compression := s.setting("COMPRESSION")
 	e.zips = compression == "gzip"

@@ -37,7 +37,8 @@ func (e metricExporter) Export(ctx context.Context, collected *metricdata.Resour
 	if len(collected.ScopeMetrics) == 0 {
 		return nil
 	}
-	all := &metricspb.ResourceMetrics{Resource: &resourcepb.Resource{Attributes: pairsOf(collected.Resource.Attributes())}}
+	service := &resourcepb.Resource{Attributes: pairsOf(collected.Resource.Attributes())}
+	all := &metricspb.ResourceMetrics{Resource: service}
 	for _, scope := range collected.ScopeMetrics {
 		encoded := &metricspb.ScopeMetrics{Scope: &commonpb.InstrumentationScope{Name: scope.Scope.Name}}
 		for _, metric := range scope.Metrics {
@@ -57,10 +58,15 @@ func (e metricExporter) Export(ctx context.Context, collected *metricdata.Resour
 	return e.send(ctx, &metricspb.MetricsData{ResourceMetrics: []*metricspb.ResourceMetrics{all}})
 }
 
+const (
+	cumulative = metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_CUMULATIVE
+	delta      = metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_DELTA
+)
+
 func histogramOf(histogram metricdata.Histogram[float64]) *metricspb.Histogram {
-	encoded := &metricspb.Histogram{AggregationTemporality: metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_CUMULATIVE}
+	encoded := &metricspb.Histogram{AggregationTemporality: cumulative}
 	if histogram.Temporality == metricdata.DeltaTemporality {
-		encoded.AggregationTemporality = metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_DELTA
+		encoded.AggregationTemporality = delta
 	}
 	for _, point := range histogram.DataPoints {
 		encoded.DataPoints = append(encoded.DataPoints, &metricspb.HistogramDataPoint{

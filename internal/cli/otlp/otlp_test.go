@@ -89,14 +89,16 @@ func TestAReceiverGetsSpansAndDurations(t *testing.T) {
 	}
 
 	service := spans.ResourceSpans[0]
-	if service.ScopeSpans[0].Spans[0].Name != "execute_tool ADD" || !strings.Contains(service.Resource.String(), `"till"`) {
+	span := service.ScopeSpans[0].Spans[0]
+	if span.Name != "execute_tool ADD" || !strings.Contains(service.Resource.String(), `"till"`) {
 		t.Errorf("got the spans %v", service)
 	}
 	metric := metrics.ResourceMetrics[0].ScopeMetrics[0].Metrics[0]
 	point := metric.GetHistogram().DataPoints[0]
-	isDelta := metric.GetHistogram().AggregationTemporality == metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_DELTA
-	isWhole := point.Count == 1 && len(point.BucketCounts) == len(point.ExplicitBounds)+1 && point.GetMax() == point.GetSum()
-	if metric.Name != "gen_ai.client.operation.duration" || !isDelta || !isWhole || !strings.Contains(point.String(), `"ADD"`) {
+	isDelta := metric.GetHistogram().AggregationTemporality == delta
+	hasBuckets := len(point.BucketCounts) == len(point.ExplicitBounds)+1
+	isTheCall := point.Count == 1 && point.GetMax() == point.GetSum() && strings.Contains(point.String(), `"ADD"`)
+	if metric.Name != "gen_ai.client.operation.duration" || !isDelta || !hasBuckets || !isTheCall {
 		t.Errorf("got the metric %v", metric)
 	}
 }
@@ -116,14 +118,20 @@ func TestWhereTracesGo(t *testing.T) {
 		variables  []string
 		url, fault string
 	}{
-		"nowhere unasked":       {variables: []string{"OTEL_SERVICE_NAME=till", "PROTOCOL=grpc"}},
-		"under the common URL":  {variables: []string{common}, url: "https://a.example/v1/traces"},
-		"to their own URL":      {variables: []string{common, "TRACES_ENDPOINT=https://b.example"}, url: "https://b.example"},
-		"to the default":        {variables: []string{"OTEL_TRACES_EXPORTER=otlp"}, url: "http://localhost:4318/v1/traces"},
-		"turned off":            {variables: []string{common, "OTEL_TRACES_EXPORTER=none"}},
-		"with the SDK off":      {variables: []string{common, "OTEL_SDK_DISABLED=TRUE"}},
-		"another exporter":      {variables: []string{"OTEL_TRACES_EXPORTER=zipkin"}, fault: "otlp or none"},
-		"gRPC":                  {variables: []string{common, "PROTOCOL=grpc"}, fault: "OTLP_PROTOCOL must be http/protobuf"},
+		"nowhere unasked":      {variables: []string{"OTEL_SERVICE_NAME=till", "PROTOCOL=grpc"}},
+		"under the common URL": {variables: []string{common}, url: "https://a.example/v1/traces"},
+		"to their own URL": {
+			variables: []string{common, "TRACES_ENDPOINT=https://b.example"}, url: "https://b.example",
+		},
+		"to the default": {
+			variables: []string{"OTEL_TRACES_EXPORTER=otlp"}, url: "http://localhost:4318/v1/traces",
+		},
+		"turned off":       {variables: []string{common, "OTEL_TRACES_EXPORTER=none"}},
+		"with the SDK off": {variables: []string{common, "OTEL_SDK_DISABLED=TRUE"}},
+		"another exporter": {variables: []string{"OTEL_TRACES_EXPORTER=zipkin"}, fault: "otlp or none"},
+		"gRPC": {
+			variables: []string{common, "PROTOCOL=grpc"}, fault: "OTLP_PROTOCOL must be http/protobuf",
+		},
 		"no URL":                {variables: []string{"ENDPOINT=collector:4318"}, fault: "must be a URL"},
 		"a bad header":          {variables: []string{common, "HEADERS=hush"}, fault: "NAME=VALUE"},
 		"a bad timeout":         {variables: []string{common, "TRACES_TIMEOUT=5s"}, fault: "TRACES_TIMEOUT must be"},

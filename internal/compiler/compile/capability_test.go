@@ -40,7 +40,8 @@ func TestTheConfigGivesToolsACapability(t *testing.T) {
 					terms.Scope = "-"
 				}
 				scopes = append(scopes, terms.Scope)
-				if faults := contract.Validator("tool").Check(contract.Embedded(tool, "https://a.example")); faults != nil {
+				descriptor := contract.Embedded(tool, "https://a.example")
+				if faults := contract.Validator("tool").Check(descriptor); faults != nil {
 					t.Errorf("the descriptor of %s breaks the contract: %v", tool.Name, faults)
 				}
 			}

@@ -25,8 +25,12 @@ func TestATicketHoldsOnlyForItsSubjectAndKey(t *testing.T) {
 		"another replica": {"k", subject, nil},
 		"another key":     {"other", subject, approval.ErrForeign},
 		"another caller":  {"k", approval.Subject{Owner: "bob", Call: subject.Call}, approval.ErrForeign},
-		"other arguments": {"k", approval.Subject{Owner: "ann", Call: []string{"pay", `{"amount":9}`}}, approval.ErrForeign},
-		"parts that join": {"k", approval.Subject{Owner: "an", Call: []string{"npay", `{"amount":1}`}}, approval.ErrForeign},
+		"other arguments": {
+			"k", approval.Subject{Owner: "ann", Call: []string{"pay", `{"amount":9}`}}, approval.ErrForeign,
+		},
+		"parts that join": {
+			"k", approval.Subject{Owner: "an", Call: []string{"npay", `{"amount":1}`}}, approval.ErrForeign,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := newNotary(test.key).Redeem(t.Context(), newNotary("k").Issue(subject), test.subject)

@@ -13,14 +13,14 @@ import (
 func sender(t *testing.T) *model.Tool {
 	t.Helper()
 	spec := testkit.BodySpec(`{properties: {
-		tenant: {type: string}, app_token: {type: string}, word: {$ref: '#/components/schemas/Word'},
-		meta: {properties: {owner: {type: string}, secret: {type: string}, once: {type: string, writeOnly: true}}}}}`,
+  tenant: {type: string}, app_token: {type: string}, word: {$ref: '#/components/schemas/Word'},
+  meta: {properties: {owner: {type: string}, secret: {type: string}, once: {type: string, writeOnly: true}}}}}`,
 		`Word: {type: string, format: password}`)
 	entry := config.Tool{Key: config.Word{Text: "send"}}
 	for _, name := range []string{"tenant", "app_token", "meta.owner", "meta.secret"} {
 		entry.Bound = append(entry.Bound, config.Word{Text: name})
 	}
-	compiled, err := testkit.Compile(strings.ReplaceAll(spec, "\t", " "), config.Catalog{Tools: []config.Tool{entry}}, nil)
+	compiled, err := testkit.Compile(spec, config.Catalog{Tools: []config.Tool{entry}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,11 +35,10 @@ func Server(t *testing.T, provider Provider) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, _ := io.ReadAll(r.Body)
 		tools, results, err := provider.Read(request)
-		schemasAreWhole := strings.Contains(string(request), `"additionalProperties":false`)
-		if err != nil || tools != agentTools || !schemasAreWhole {
-			t.Errorf("the request declares %d tools, want %d with their schemas whole (%v)", tools, agentTools, err)
+		if err != nil {
+			t.Error(err)
 		}
-		response := provider.Write(nextCalls(t, results), "The sum is "+results["repaired"]+".")
+		response := provider.Write(Turn(t, request, tools, results))
 		w.Header().Set("Content-Type", "application/json")
 		if err := json.NewEncoder(w).Encode(response); err != nil {
 			t.Error(err)
@@ -47,6 +46,16 @@ func Server(t *testing.T, provider Provider) string {
 	}))
 	t.Cleanup(server.Close)
 	return server.URL
+}
+
+// Turn is one turn of the model, for a framework that takes a model in Go.
+// request is JSON that holds the tools' schemas. The text counts only if there are no calls.
+func Turn(t *testing.T, request []byte, tools int, results map[string]string) (calls []Call, text string) {
+	schemasAreWhole := strings.Contains(string(request), `"additionalProperties":false`)
+	if tools != agentTools || !schemasAreWhole {
+		t.Errorf("the request declares %d tools, want %d with their schemas whole", tools, agentTools)
+	}
+	return nextCalls(t, results), "The sum is " + results["repaired"] + "."
 }
 
 // agentTools is how many tools package fixtures has.

@@ -26,11 +26,12 @@ func BenchmarkBytesRead(b *testing.B) {
 	type step struct{ tool, arguments string }
 	pages := func(more string) (steps []step) {
 		for page := 1; page <= 3; page++ {
-			steps = append(steps, step{"call_tool", fmt.Sprintf(`{"name":"list_tickets","arguments":{"page":%d}%s}`, page, more)})
+			arguments := fmt.Sprintf(`{"name":"list_tickets","arguments":{"page":%d}%s}`, page, more)
+			steps = append(steps, step{"call_tool", arguments})
 		}
 		return steps
 	}
-	const code = `return (await tools.list_tickets.all()).filter(t => t.state === 'closed').length`
+	const code = `{"code":"return (await tools.list_tickets.all()).filter(t => t.state === 'closed').length"}`
 	set := new(desk).set(b)
 	ways := []struct {
 		name  string
@@ -39,7 +40,7 @@ func BenchmarkBytesRead(b *testing.B) {
 	}{
 		{name: "calls", mode: set.SearchMode(), steps: pages("")},
 		{name: "calls with select", mode: set.SearchMode(), steps: pages(`,"select":["state"]`)},
-		{name: "script", mode: script.Mode(set, script.Limits{}), steps: []step{{"run_code", `{"code":"` + code + `"}`}}},
+		{name: "script", mode: script.Mode(set, script.Limits{}), steps: []step{{"run_code", code}}},
 	}
 	finding := []step{{"search_tools", `{"query":"list tickets"}`}, {"describe_tool", `{"name":"list_tickets"}`}}
 	for _, way := range ways {

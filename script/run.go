@@ -52,7 +52,8 @@ func (r *run) execute(ctx context.Context, code string) (execute.Outcome, error)
 	script := sandbox.Script{Code: code, Time: r.limits.Time, MemoryBytes: r.limits.MemoryBytes}
 	r.process, err = sandbox.Start(living, script)
 	if err != nil && living.Err() == nil {
-		return execute.Outcome{}, &toolc.Error{Code: toolc.CodeUnavailable, Detail: "scripts cannot run: " + err.Error()}
+		detail := "scripts cannot run: " + err.Error()
+		return execute.Outcome{}, &toolc.Error{Code: toolc.CodeUnavailable, Detail: detail}
 	}
 	var last sandbox.Message
 	if err == nil {

@@ -79,7 +79,7 @@ type mode struct {
 	turns chan struct{}
 }
 
-const description = "Run JavaScript that calls tools, to page, filter, join or repeat without reading every answer. " +
+const description = "Run plain JavaScript that calls tools, to page, filter or join without reading every answer. " +
 	"Only what it returns and logs comes back. " +
 	"`await tools.NAME(args)` gives the value, or throws an error with code and detail. " +
 	"`await tools.NAME.all(args)` gives the records of every page. " +

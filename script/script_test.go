@@ -69,7 +69,8 @@ func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	tickets := []map[string]any{}
 	for i := 100 * (page - 1); i < min(100*page, 300); i++ {
 		state := []string{"closed", "open", "open"}[i%3]
-		tickets = append(tickets, map[string]any{"id": firstID + int64(i), "state": state, "text": strings.Repeat("x", 500)})
+		text := strings.Repeat("x", 500)
+		tickets = append(tickets, map[string]any{"id": firstID + int64(i), "state": state, "text": text})
 	}
 	_ = json.NewEncoder(w).Encode(tickets)
 }
@@ -95,7 +96,10 @@ func TestResults(t *testing.T) {
 		{name: "a value", code: `return {a: [1, "é"], s: new Set([2])}`, want: `{"a":[1,"é"],"s":[2]}`},
 		{name: "nothing", code: `1`, want: `null`, note: "returned nothing"},
 		{name: "logs", code: `console.log("a", {b: 1n}); return 1`, want: `1`, note: "Logged:\na {\"b\":1}"},
-		{name: "too many logs", code: `for (let i = 0; i < 1e4; i++) console.log(i); return 1`, want: `1`, note: "more lines"},
+		{
+			name: "too many logs", code: `for (let i = 0; i < 99; i++) console.log("x".repeat(500)); return 1`,
+			want: `1`, note: "more lines",
+		},
 		{name: "every page", code: `return (await tools.list_tickets.all()).length`, want: `300`},
 		{name: "one page", code: `return (await tools.list_tickets()).length`, want: `100`, note: "had a next page"},
 		{
@@ -109,7 +113,8 @@ func TestResults(t *testing.T) {
 		},
 		{
 			name: "a caught refusal", want: `["tools.input.invalid","/id",true]`,
-			code: `try { await tools.get_ticket({id: "x"}) } catch (e) { return [e.code, e.errors[0].path, e instanceof Error] }`,
+			code: `try { await tools.get_ticket({id: "x"}) }
+				catch (e) { return [e.code, e.errors[0].path, e instanceof Error] }`,
 		},
 		{
 			name: "a write that fails unawaited", code: `tools.drop_ticket({id: 404}); return 1`, want: `1`,
@@ -139,6 +144,7 @@ func TestResults(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	set := new(desk).set(t)
+	small := script.Limits{MemoryBytes: 2 << 20}
 	brief := script.Limits{Time: 500 * time.Millisecond}
 	tests := []struct {
 		name, code, wantCode, detail string
@@ -146,32 +152,29 @@ func TestFailures(t *testing.T) {
 	}{
 		{name: "an exception", code: "const a = 1;\nreturn a.b.c", detail: "at line 2: TypeError"},
 		{name: "bad syntax", code: "1;\n2;\nreturn a b", detail: "at line 3: SyntaxError"},
-		{name: "logs are kept", code: "console.log('so far'); throw 'no'", detail: "no\nNo write was made.\nLogged:\nso far"},
+		{name: "logs are kept", code: "console.log(7); throw 'no'", detail: "no\nNo write was made.\nLogged:\n7"},
 		{
 			name: "a tool's error", code: "\nawait tools.get_ticket({id: 404})",
 			wantCode: toolc.CodeUpstreamFailed, detail: "at line 2, in get_ticket: ",
 		},
 		{name: "no such tool", code: "await tools.get_tiket()", wantCode: toolc.CodeNotFound, detail: "get_ticket"},
-		{name: "a rounded literal", code: "await tools.get_ticket({id: 9007199254740993})", detail: "9007199254740993n"},
+		{name: "a lost digit", code: "await tools.get_ticket({id: 9007199254740993})", detail: "9007199254740993n"},
 		{name: "NaN", code: "await tools.get_ticket({id: NaN})", detail: "id is NaN"},
 		{name: "a forgotten await", code: "return [tools.get_ticket({id: 1})]", detail: "await it"},
 		{name: "a promise that hangs", code: "await new Promise(() => {})", detail: "nothing will settle"},
 		{name: "recursion", code: "const f = () => f() + 1; return f()", detail: "stack overflow"},
-		{name: "a huge result", code: "return 'x'.repeat(9e6)", detail: "may leave a script"},
-		{name: "huge arguments", code: "await tools.get_ticket({id: 'x'.repeat(9e6)})", detail: "may leave a script"},
-		{
-			name: "memory in large pieces", code: "const a = []; for (;;) a.push('x'.repeat(1e6) + a.length)",
-			detail: "64 MiB of memory",
-		},
+		{name: "a huge result", code: "return 'x'.repeat(3e5)", limits: small, detail: "may leave a script"},
+		{name: "huge arguments", code: "await tools.x({a: 'x'.repeat(3e5)})", limits: small, detail: "may leave"},
+		{name: "memory in one piece", code: "new ArrayBuffer(1e8)", detail: "64 MiB of memory at line 1"},
 		{
 			name: "memory in small pieces", code: "const a = []; for (;;) a.push({a})",
-			limits: script.Limits{MemoryBytes: 4 << 20}, detail: "4 MiB of memory",
+			limits: small, detail: "2 MiB of memory",
 		},
 		{
 			name: "calls, even if caught", code: "for (;;) try { await tools.nope() } catch {}",
 			limits: script.Limits{Calls: 5}, detail: "limit of 5 calls at line 1",
 		},
-		{name: "pages", code: "await tools.list_tickets.all()", limits: script.Limits{Calls: 2}, detail: "limit of 2 calls"},
+		{name: "pages", code: "await tools.list_tickets.all()", limits: script.Limits{Calls: 2}, detail: "of 2 calls"},
 		{name: "a loop", code: "for (;;) {}", limits: brief, wantCode: toolc.CodeTimeout, detail: "limit of 500ms"},
 		{
 			name: "a built-in that ignores the interrupt", code: "new Array(2 ** 32 - 1).indexOf(1)",
@@ -190,11 +193,15 @@ func TestFailures(t *testing.T) {
 }
 
 func TestAnErrorListsTheWritesThatWereMade(t *testing.T) {
-	endings := map[string]string{"a throw": "throw new Error('no')", "too many calls": "for (;;) await tools.list_tickets()"}
+	endings := map[string]string{
+		"a throw":        "throw new Error('no')",
+		"too many calls": "for (;;) await tools.get_ticket({id: 3})",
+	}
+	const writes = "await tools.drop_ticket({id: 1});\nawait tools.drop_ticket({id: 2});\n"
 	for name, ending := range endings {
 		t.Run(name, func(t *testing.T) {
 			mode := script.Mode(new(desk).set(t), script.Limits{Calls: 4})
-			_, err := run(t.Context(), mode, "await tools.drop_ticket({id: 1});\nawait tools.drop_ticket({id: 2});\n"+ending)
+			_, err := run(t.Context(), mode, writes+ending)
 			failure := testkit.Failure(t, err, toolc.CodeRunFailed)
 			const want = "\nline 1: drop_ticket {\"id\":1}\nline 2: drop_ticket {\"id\":2}"
 			if !strings.HasSuffix(failure.Detail, want) || failure.Effect != toolc.EffectDone {

@@ -141,8 +141,10 @@ func (e *engine) hear(args []any) (any, error) {
 	m.Line, _ = args[2].(int)
 	m.ID, _ = args[3].(int)
 	m.Tool, _ = args[4].(string)
-	if size := len(m.Text) + len(m.Tool); size > mostMessageBytes {
-		return nil, fmt.Errorf("a value of %d bytes is more than the %d that may leave a script", size, mostMessageBytes)
+	// With all its calls open, a script then makes its parent hold no more than its own memory.
+	size, most := len(m.Text)+len(m.Tool), e.script.MemoryBytes/MostOpenCalls
+	if size > most {
+		return nil, fmt.Errorf("a value of %d bytes is more than the %d that may leave a script", size, most)
 	}
 	if m.Kind == Call || m.Kind == CallAll {
 		e.open++

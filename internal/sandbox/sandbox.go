@@ -24,8 +24,6 @@ import (
 const (
 	// MostOpenCalls is how many calls a script has waiting for an answer. It holds back any others itself.
 	MostOpenCalls = 8
-	// mostMessageBytes bounds what a script can make its parent hold: a call's arguments, or the result.
-	mostMessageBytes = 8 << 20
 
 	// childName is the child's first argument, which no user gives by chance. It is also what ps shows.
 	childName = "toolc-script-engine"

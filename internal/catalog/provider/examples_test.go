@@ -39,7 +39,8 @@ components: {examples: {dog: {value: {kind: dog}}}}`)
 		{
 			name: "without what the config hides", source: pets,
 			changes: []config.Tool{{
-				Key: config.Word{Text: "add_pet"}, Bound: []config.Word{{Text: "name"}}, Hide: []config.Word{{Text: "age"}},
+				Key:   config.Word{Text: "add_pet"},
+				Bound: []config.Word{{Text: "name"}}, Hide: []config.Word{{Text: "age"}},
 			}},
 			want: `[{"kind":"cat"},{"kind":"dog"}]`,
 		},

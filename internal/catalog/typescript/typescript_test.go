@@ -42,15 +42,17 @@ func TestTypes(t *testing.T) {
 func TestADefinitionIsNamedOnceAndHidesNoBuiltIn(t *testing.T) {
 	got := declared(t, `{$ref: "#/schemas/Promise"}`,
 		`Promise: {type: object, properties: {next: {$ref: "#/schemas/Promise"}}}`)
-	want := "declare const tools: {\n/** F. */\nf(args?: {}): Promise<Promise2>;\n};\ntype Promise2 = {next?: Promise2};\n"
+	want := "declare const tools: {\n/** F. */\nf(args?: {}): Promise<Promise2>;\n};\n" +
+		"type Promise2 = {next?: Promise2};\n"
 	if got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestTextStaysInItsComment(t *testing.T) {
-	tools := testkit.Catalog(t, `{catalog: 1, tools: [{name: new, description: "Ends */ here.", sideEffects: Adds., input:
-		{required: [n], properties: {n: {type: integer, minimum: 1, description: "A\ncount */"}}}}]}`).Tools
+	tools := testkit.Catalog(t, `{catalog: 1, tools: [{name: new,
+		description: "Ends */ here.", sideEffects: Adds.,
+		input: {required: [n], properties: {n: {type: integer, minimum: 1, description: "A\ncount */"}}}}]}`).Tools
 	want := `export declare const tools: {
 /** Ends *\/ here. Side effects: Adds. */
 'new'(args: {/** A count *\/ @minimum 1 */ n: number}): Promise<any>;
@@ -69,7 +71,8 @@ func TestOneToolIsKeptSmall(t *testing.T) {
 		for j := range 10 {
 			properties = append(properties, fmt.Sprintf(`p%d: {$ref: "#/schemas/T%d"}`, j, (10*i+j+1)%500))
 		}
-		schemas = append(schemas, fmt.Sprintf("T%d: {type: object, properties: {%s}}", i, strings.Join(properties, ", ")))
+		members := strings.Join(properties, ", ")
+		schemas = append(schemas, fmt.Sprintf("T%d: {type: object, properties: {%s}}", i, members))
 	}
 	got := declared(t, `{$ref: "#/schemas/T0"}`, strings.Join(schemas, ", "))
 	if len(got) > 7000 || !strings.Contains(got, "type T1 = {p0?: object;") {
@@ -88,10 +91,13 @@ func TestAToolThatPagesHasAll(t *testing.T) {
           content:
             application/json:
               schema:
-                properties: {next_cursor: {type: string}, data: {type: array, items: {properties: {id: {type: string}}}}}
+                properties:
+                  next_cursor: {type: string}
+                  data: {type: array, items: {properties: {id: {type: string}}}}
 `)).Tools
 	got := typescript.Tool(tools[0])
-	for _, want := range []string{"all(args?: PetsArgs): Promise<{id?: string}[]>", "type PetsArgs = {cursor?: string};"} {
+	wanted := []string{"all(args?: PetsArgs): Promise<{id?: string}[]>", "type PetsArgs = {cursor?: string};"}
+	for _, want := range wanted {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s in it", got, want)
 		}

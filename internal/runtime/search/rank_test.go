@@ -129,7 +129,9 @@ func TestAFunctionIsFoundByItsVerb(t *testing.T) {
 		{name: replace, description: Replaces each occurrence in a string.},
 		{name: get_note, description: Gets a note.},
 		{name: list_notes, description: Lists the notes.}]}`).Tools)
-	wanted := map[string]string{"replace text in a string": "replace", "show notes": "list_notes", "see a note": "get_note"}
+	wanted := map[string]string{
+		"replace text in a string": "replace", "show notes": "list_notes", "see a note": "get_note",
+	}
 	for query, want := range wanted {
 		if got := index.Search(query, 1)[0].Tool.Name; got != want {
 			t.Errorf("%q gave %s, want %s", query, got, want)
@@ -163,7 +165,8 @@ func manyTools(b *testing.B) []*model.Tool {
 		area, parent, noun := nouns[i/400], nouns[i/20%20], nouns[i%20]
 		path := fmt.Sprintf("/%s/%ss/{%s_id}/%ss", area, parent, parent, noun)
 		operation := func(verb string) string {
-			return fmt.Sprintf("{summary: %s a %s of a %s, description: Part of the %s service.}", verb, noun, parent, area)
+			const format = "{summary: %s a %s of a %s, description: Part of the %s service.}"
+			return fmt.Sprintf(format, verb, noun, parent, area)
 		}
 		fmt.Fprintf(&spec, "  %q: {get: %s, post: %s}\n", path, operation("List"), operation("Create"))
 		fmt.Fprintf(&spec, "  %q: {get: %s, patch: %s, delete: %s}\n",

@@ -192,6 +192,20 @@ func TestFailures(t *testing.T) {
 	}
 }
 
+// Where memory runs out decides whether the engine can still throw, so many sizes are tried.
+func TestRunningOutOfMemoryIsAlwaysNamed(t *testing.T) {
+	set := new(desk).set(t)
+	for size := 1 << 20; size < 1<<20+8*5000; size += 5000 {
+		for _, item := range []string{"{a}", "[a.length]"} {
+			mode := script.Mode(set, script.Limits{MemoryBytes: size})
+			_, err := run(t.Context(), mode, "const a = []; for (;;) a.push("+item+")")
+			if detail := testkit.Failure(t, err, toolc.CodeRunFailed).Detail; !strings.Contains(detail, "of memory") {
+				t.Errorf("%s in %d bytes: %s", item, size, detail)
+			}
+		}
+	}
+}
+
 func TestAnErrorListsTheWritesThatWereMade(t *testing.T) {
 	endings := map[string]string{
 		"a throw":        "throw new Error('no')",

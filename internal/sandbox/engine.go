@@ -69,7 +69,16 @@ func runChild(in *gob.Decoder, out *gob.Encoder) error {
 		}
 		e.step(string(answer.Kind), answer.Text, answer.ID, mayHoldLargeInteger(answer.Text))
 	}
+	if !e.ended && e.isFull() {
+		return e.send(Message{Kind: OutOfMemory})
+	}
 	return e.send(Message{Kind: Threw, Text: "it waits for a promise that nothing will settle"})
+}
+
+// isFull tells a script that waits for ever from one whose error the engine had no room to pass on.
+func (e *engine) isFull() bool {
+	_, err := e.vm.Eval(`"x".repeat(1 << 16).length`, quickjs.EvalGlobal)
+	return err != nil
 }
 
 // readAnswers ends the process when the parent has gone, whatever the script is doing.

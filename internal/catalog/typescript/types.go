@@ -168,7 +168,8 @@ func (r reading) noteOn(s *tree.Node) string {
 	flat := r.defs.Flatten(s)
 	note := cmp.Or(s.Get("description").Str(), flat.Get("description").Str())
 	// The description of a file or of an XML body ends with how to write it.
-	if isWhole := r.whole != nil && r.whole(note) || flat.Has("contentMediaType"); !isWhole {
+	isWhole := r.whole != nil && r.whole(note) || flat.Has("contentMediaType")
+	if !isWhole {
 		note = prose.Sentence(note, longestSentence)
 	}
 	if flat.Get("deprecated").IsTrue() {

@@ -39,6 +39,13 @@ func profileOf(t *model.Tool) profile {
 	p.computes = t.ReadOnly() && !t.IsUpstream() && !plainVerbs[verbInName(t)].has(readOne|find) && !isListing(t)
 	p.verbs = verbsOf(t, heading, segments, p.action)
 	p.isSpecial = p.action == perform || len(p.verbs) > 0 && leadingVerb(heading) == 0 && verbInName(t) == ""
+	p.findResource(t, heading, segments)
+	p.addKeywords(t.Listing.Keywords)
+	return p
+}
+
+// findResource fills in what the tool acts on. Its verbs must be known, to be left out.
+func (p *profile) findResource(t *model.Tool, heading []string, segments [][]string) {
 	p.path = distinct(p.nouns(slices.Concat(segments...)))
 	p.addSubject(objectOf(heading))
 	if hasOwnTitle(t) {
@@ -54,15 +61,17 @@ func profileOf(t *model.Tool) profile {
 		p.path = distinct(p.nouns(name))
 		p.addSubject(name)
 	}
-	for _, keyword := range t.Listing.Keywords {
-		// A keyword may be either half: "offboard", "leaver".
-		p.subjects = append(p.subjects, terms(keyword))
-		if first := terms(keyword); len(first) > 0 {
-			p.verbs = append(p.verbs, first[0])
+}
+
+// addKeywords takes each for both halves, since it may be either: "offboard", "leaver".
+func (p *profile) addKeywords(keywords []string) {
+	for _, keyword := range keywords {
+		phrase := terms(keyword)
+		if len(phrase) > 0 {
+			p.subjects = append(p.subjects, phrase)
+			p.verbs = append(p.verbs, phrase[0])
 		}
 	}
-	p.subjects = slices.DeleteFunc(p.subjects, func(subject []string) bool { return len(subject) == 0 })
-	return p
 }
 
 // isListing tells list_notes from list_sort.
@@ -73,7 +82,9 @@ func isListing(t *model.Tool) bool {
 // addSubject reports whether the words name a thing.
 func (p *profile) addSubject(phrase []string) bool {
 	subject := p.nouns(phrase)
-	p.subjects = append(p.subjects, subject)
+	if len(subject) > 0 {
+		p.subjects = append(p.subjects, subject)
+	}
 	return len(subject) > 0
 }
 
@@ -101,8 +112,9 @@ func literalSegments(path string) [][]string {
 	path = strings.ReplaceAll(pathVariable.ReplaceAllString(path, "/"), "#Action=", "/")
 	var segments [][]string
 	for segment := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune("/.:#?", r) }) {
-		if segment := slices.DeleteFunc(words.Split(segment), pathNoise.MatchString); len(segment) > 0 {
-			segments = append(segments, segment)
+		telling := slices.DeleteFunc(words.Split(segment), pathNoise.MatchString)
+		if len(telling) > 0 {
+			segments = append(segments, telling)
 		}
 	}
 	return segments

@@ -97,7 +97,7 @@ func eachContender(b *testing.B, measure func(*testing.B, contender)) {
 	})
 	b.Run("PostgreSQL/toolc", func(b *testing.B) { measure(b, ourEngine(b, pgtest.URL(b))) })
 	b.Run("PostgreSQL/River", func(b *testing.B) {
-		pool, err := postgres.Connect(b.Context(), pgtest.URL(b))
+		pool, err := postgres.Connect(b.Context(), withPoolSize(pgtest.URL(b)))
 		check(b, err)
 		b.Cleanup(pool.Close)
 		measure(b, bareRiver(b, riverpgxv5.New(pool)))

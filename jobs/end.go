@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -105,6 +106,12 @@ func stopped(j *job.Job, code, detail string) *toolc.Error {
 func endingOf(result *toolc.Result, err error) (job.Kind, ending) {
 	if failure, failed := errors.AsType[*toolc.Error](err); failed {
 		return job.Failed, ending{Failure: failure, Retryable: mayPass(failure)}
+	}
+	// The value is read with every look at the job, so it must be one that can be stored and is not huge.
+	const largestValue = 32 << 20
+	if len(result.Value) > largestValue || !json.Valid(result.Value) {
+		const detail = "the job has done its work, but its result is too large or too deep to keep; write it to a file"
+		return job.Failed, ending{Failure: &toolc.Error{Code: problem.RunFailed, Detail: detail, Effect: toolc.EffectDone}}
 	}
 	e := ending{Value: result.Value}
 	for _, file := range result.Files {

@@ -106,6 +106,8 @@ func (h *handler) run(ctx context.Context, in order, job *toolc.Job) (order, err
 		if isFirst {
 			return in, errors.New("it failed")
 		}
+	case "say too much":
+		in.Say = strings.Repeat("x", 32<<20)
 	case "panic":
 		panic("a secret")
 	case "name the caller":

@@ -24,7 +24,7 @@ type postgresDatabase struct {
 }
 
 func openPostgres(ctx context.Context, url string, config *river.Config) (*postgresDatabase, error) {
-	pool, err := postgres.Connect(ctx, url)
+	pool, err := postgres.Connect(ctx, withPoolSize(url))
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,18 @@ func openPostgres(ctx context.Context, url string, config *river.Config) (*postg
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
+}
+
+// withPoolSize gives a URL room for the workers and the requests at once, unless it names a size.
+// The driver's own default is four connections on a small machine.
+func withPoolSize(url string) string {
+	switch {
+	case strings.Contains(url, "pool_max_conns="):
+		return url
+	case strings.Contains(url, "?"):
+		return url + "&pool_max_conns=10"
+	}
+	return url + "?pool_max_conns=10"
 }
 
 // unsyncedPool returns connections whose commits do not wait for the disk. That suits River's handing out

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -61,6 +62,7 @@ func newQueue(set *toolc.Set, config Config, pace pace) (*queue, error) {
 	if err := os.MkdirAll(q.SpoolDir(), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the job engine's directory: %w", err)
 	}
+	q.clearSpool()
 	if q.Files == nil {
 		q.Files = directory(filepath.Join(q.Dir, "files"))
 	}
@@ -114,6 +116,15 @@ func (q *queue) Runs(tool *model.Tool) bool {
 
 // SpoolDir is part of job.Queue.
 func (q *queue) SpoolDir() string { return filepath.Join(q.Dir, "spool") }
+
+// clearSpool removes the uploads that a killed process has left on Windows. Elsewhere they have no name to leave.
+func (q *queue) clearSpool() {
+	left, _ := fs.Glob(os.DirFS(q.SpoolDir()), "upload-*")
+	for _, name := range left {
+		// This fails for one that another replica has open, which is as it should be.
+		_ = os.Remove(filepath.Join(q.SpoolDir(), name))
+	}
+}
 
 // report logs an error that no caller will hear the cause of, if there is one.
 func (q *queue) report(message string, err error) {

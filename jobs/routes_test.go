@@ -43,6 +43,10 @@ func TestRun(t *testing.T) {
 				want("state", "failed", "error.effect", "possible", "job.retryable", "false").
 				want("error.detail", "write panicked; it may still have had its effect")
 		})
+		t.Run("a value that is too large to keep", func(t *testing.T) {
+			s.in(t).post("write", `{"input": {"do": "say too much"}, "wait_ms": 60000}`).
+				want("state", "failed", "error.effect", "done", "job.retryable", "false")
+		})
 		t.Run("a job has its tool's time limit", func(t *testing.T) {
 			s.in(t).post("brief", `{"input": {"do": "hold"}, "wait_ms": 60000}`).
 				want("error.code", "tools.run.timeout", "job.retryable", "true")

@@ -37,7 +37,8 @@ func (q *queue) Submit(ctx context.Context, s job.Submission) (_ *job.Job, repla
 	}
 
 	// A repeated request gets its job even if the queue has since filled up.
-	if s.Key.Name != "" {
+	isRefusal := errors.Is(err, errKeyTaken) || errors.As(err, new(*problem.Error))
+	if s.Key.Name != "" && isRefusal {
 		earlier, conflict := q.Earlier(ctx, s.Key)
 		if earlier != nil || conflict != nil {
 			return earlier, earlier != nil, conflict

@@ -85,13 +85,18 @@ func (n *namer) jobWishes(d *jobDesign) []wish {
 // jobsFile holds the name and the Input of each job or file tool, and then the interface that runs them.
 func (d *design) jobsFile(options Options) *file {
 	f := d.newFile(jobsFile, options)
+	if len(d.jobs.methods) == 0 {
+		return f
+	}
+	f.add(func(g *jen.Group) {
+		comment(g, "If this line does not compile, upgrade "+runtimePath+" or generate again.")
+		g.Const().Id("_").Op("=").Qual(bindPath, "SupportsGeneratedCodeV2")
+	})
 	for _, m := range d.jobs.methods {
 		f.add(m.writeJobInput)
 	}
-	if len(d.jobs.methods) > 0 {
-		f.add(d.jobs.writeHandler)
-		f.add(d.jobs.writeOption)
-	}
+	f.add(d.jobs.writeHandler)
+	f.add(d.jobs.writeOption)
 	return f
 }
 
@@ -133,8 +138,9 @@ func (d *jobDesign) writeOption(g *jen.Group) {
 	}
 	table := jen.Qual(bindPath, "JobHandlers").Values(handlers)
 
-	comment(g, d.option+" is an option of [New]. Without it, a call to one of these tools fails as unavailable.")
+	comment(g, d.option+" is an option of [New]. Without a handler, a call to one of these tools fails as unavailable.")
 	g.Func().Id(d.option).Params(jen.Id("handler").Id(d.handler)).Qual(runtimePath, "Option").Block(
+		jen.If(jen.Id("handler").Op("==").Nil()).Block(jen.Return(jen.Qual(bindPath, "WithJobHandlers").Call(jen.Nil()))),
 		jen.Return(jen.Qual(bindPath, "WithJobHandlers").Call(table)),
 	)
 }

@@ -29,6 +29,10 @@ func (q *queue) remove(ctx context.Context, find string, tables ...string) error
 	failures := []error{err}
 	var emptied []string
 	for _, id := range ids {
+		// An engine that is closing does not wait for a backlog.
+		if ctx.Err() != nil {
+			return nil
+		}
 		err := q.Files.RemoveAll(ctx, id)
 		if err == nil {
 			emptied = append(emptied, id)

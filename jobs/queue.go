@@ -85,7 +85,10 @@ func (q *queue) start(ctx context.Context) (err error) {
 	if !q.db.isShared() {
 		q.report("cannot recover jobs", q.inherit(ctx))
 	}
-	if err := q.db.tickets().Start(context.Background()); err != nil {
+	switch err := q.db.tickets().Start(context.Background()); {
+	case isFull(err):
+		q.background.Go(q.startWorkersLater)
+	case err != nil:
 		q.interrupt()
 		return errors.Join(fmt.Errorf("cannot start the workers: %w", err), q.db.close())
 	}
@@ -93,16 +96,27 @@ func (q *queue) start(ctx context.Context) (err error) {
 	return nil
 }
 
+// startWorkersLater outwaits a full disk. Meanwhile results are served, and expiry makes room.
+func (q *queue) startWorkersLater() {
+	for q.pause(q.pace.beat) {
+		err := q.db.tickets().Start(context.Background())
+		if err == nil {
+			return
+		}
+		q.report("cannot start the workers", err)
+	}
+}
+
 func (q *queue) close(ctx context.Context) (err error) {
 	q.closeOnce.Do(func() {
 		// A context that has ended is no failure here: it only ends the waiting.
 		_ = q.db.tickets().Stop(ctx)
 		q.interrupt()
+		q.background.Wait()
 		// A worker that is interrupted does not wait for its handler, so this takes only as long as the database does.
 		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*stepTimeout)
 		defer cancel()
 		err = q.db.tickets().StopAndCancel(patience)
-		q.background.Wait()
 		err = errors.Join(err, q.db.close())
 	})
 	return err

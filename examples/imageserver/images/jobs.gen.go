@@ -9,6 +9,9 @@ import (
 	"github.com/toolc/toolc/bind"
 )
 
+// If this line does not compile, upgrade github.com/toolc/toolc or generate again.
+const _ = bind.SupportsGeneratedCodeV2
+
 // ToolPng is the name by which a model calls Png.
 const ToolPng = "png"
 
@@ -40,9 +43,12 @@ type JobHandler interface {
 	Slow(ctx context.Context, in SlowInput, job *toolc.Job) (SlowOutput, error)
 }
 
-// WithJobHandler is an option of [New]. Without it, a call to one of these tools fails as
+// WithJobHandler is an option of [New]. Without a handler, a call to one of these tools fails as
 // unavailable.
 func WithJobHandler(handler JobHandler) toolc.Option {
+	if handler == nil {
+		return bind.WithJobHandlers(nil)
+	}
 	return bind.WithJobHandlers(bind.JobHandlers{
 		ToolPng:  bind.HandleJob(handler.Png),
 		ToolSlow: bind.HandleJob(handler.Slow),

@@ -33,7 +33,8 @@ type contender func() (wait func())
 // ourEngine submits through the whole call path, as the registry does.
 func ourEngine(b *testing.B, database string) contender {
 	nothing := func(context.Context, struct{}, *toolc.Job) error { return nil }
-	const source = `{catalog: 1, tools: [{name: empty, description: X., execution: job, job: {type: a.b, operation: c}}]}`
+	const source = `catalog: 1
+tools: [{name: empty, description: X., execution: job, job: {type: a.b, operation: c}}]`
 	set := testkit.Set(b, source, bind.WithJobHandlers(bind.JobHandlers{"empty": bind.HandleFileJob(nothing)}))
 	config := Config{Dir: b.TempDir(), Database: database, Workers: benchWorkers, MaxJobsPerCaller: 10_000}
 	engine, err := Open(b.Context(), set, config)

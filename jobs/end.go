@@ -57,7 +57,7 @@ func (q *queue) withdraw(ctx context.Context, issued int64) {
 
 // Cancel is part of job.Queue.
 func (q *queue) Cancel(ctx context.Context, owner, id string) (*job.Job, error) {
-	// A job that changes its state between the reading and the writing is looked at again. That can happen only a few times.
+	// A job that changes its state between the reading and the writing is looked at again.
 	for {
 		seen, err := q.Get(ctx, owner, id)
 		if err != nil {
@@ -97,7 +97,8 @@ func cancellation(j *job.Job) ending {
 func stopped(j *job.Job, code, detail string) *toolc.Error {
 	// Only a tool with side effects is held to one attempt.
 	if j.Attempts() > 0 && j.MaxAttempts == 1 {
-		return &toolc.Error{Code: code, Detail: detail + "; it may still have had its effect", Effect: toolc.EffectPossible}
+		detail += "; it may still have had its effect"
+		return &toolc.Error{Code: code, Detail: detail, Effect: toolc.EffectPossible}
 	}
 	return &toolc.Error{Code: code, Detail: detail}
 }
@@ -111,7 +112,8 @@ func endingOf(result *toolc.Result, err error) (job.Kind, ending) {
 	const largestValue = 32 << 20
 	if len(result.Value) > largestValue || !json.Valid(result.Value) {
 		const detail = "the job has done its work, but its result is too large or too deep to keep; write it to a file"
-		return job.Failed, ending{Failure: &toolc.Error{Code: problem.RunFailed, Detail: detail, Effect: toolc.EffectDone}}
+		failure := &toolc.Error{Code: problem.RunFailed, Detail: detail, Effect: toolc.EffectDone}
+		return job.Failed, ending{Failure: failure}
 	}
 	e := ending{Value: result.Value}
 	for _, file := range result.Files {

@@ -31,7 +31,7 @@ func (q *queue) remove(ctx context.Context, find string, tables ...string) error
 	for _, id := range ids {
 		// An engine that is closing does not wait for a backlog.
 		if ctx.Err() != nil {
-			return nil
+			break
 		}
 		err := q.Files.RemoveAll(ctx, id)
 		if err == nil {

@@ -61,7 +61,11 @@ tools:
     job: {type: test.brief, operation: brief}
     input: {$ref: "#/schemas/Order"}
     limits: {timeoutMs: 1000}
-  - {name: text, description: Gives text., execution: job, job: {type: test.text, operation: text}, output: {kind: text}}
+  - name: text
+    description: Gives text.
+    execution: job
+    job: {type: test.text, operation: text}
+    output: {kind: text}
   - name: now
     description: Takes a file, and is no job.
     files: {min: 1, max: 1, accept: [text/plain], maxBytes: 100}
@@ -292,8 +296,8 @@ func (c client) post(tool, body string) reply {
 	return c.ask(http.MethodPost, runPath(tool), body)
 }
 
-// upload posts parts, each a name and a content. A name such as "file a.txt" has a file's name after it.
-func (c client) upload(tool string, parts ...string) reply {
+// upload posts parts to the tool read, each a name and a content. A name such as "file a.txt" also names the file.
+func (c client) upload(parts ...string) reply {
 	c.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
@@ -308,7 +312,7 @@ func (c client) upload(tool string, parts ...string) reply {
 		fmt.Fprint(part, parts[i+1])
 	}
 	must(c.t, form.Close())
-	return c.with("Content-Type", form.FormDataContentType()).post(tool, body.String())
+	return c.with("Content-Type", form.FormDataContentType()).post("read", body.String())
 }
 
 func (c client) get(id string) reply {

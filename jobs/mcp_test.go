@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/jobs"
+	"github.com/toolc/toolc/serve/mcpserve"
 )
 
 const (
@@ -20,20 +23,26 @@ const (
 	withoutTasks = `{}`
 )
 
-// rpc sends one MCP request in the revision that has tasks. params holds members, each with a comma after it.
-func (c client) rpc(capabilities, method, name, params string) reply {
-	c.t.Helper()
-	const revision = "2026-07-28"
+// revision is the first of MCP that has the extension.
+const revision = "2026-07-28"
+
+// message returns an MCP request as one line. params holds members, each with a comma after it.
+func message(capabilities, method, params string) string {
 	const format = `{"jsonrpc": "2.0", "id": 1, "method": %q, "params": {%s "_meta": {
 		"io.modelcontextprotocol/protocolVersion": %q,
 		"io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
 		"io.modelcontextprotocol/clientCapabilities": %s}}}`
+	return strings.ReplaceAll(fmt.Sprintf(format, method, params, revision, capabilities), "\n", "") + "\n"
+}
+
+func (c client) rpc(capabilities, method, name, params string) reply {
+	c.t.Helper()
 	return c.with("Content-Type", "application/json").
 		with("Accept", "application/json, text/event-stream").
 		with("Mcp-Protocol-Version", revision).
 		with("Mcp-Method", method).
 		with("Mcp-Name", name).
-		ask(http.MethodPost, "/mcp", fmt.Sprintf(format, method, params, revision, capabilities))
+		ask(http.MethodPost, "/mcp", message(capabilities, method, params))
 }
 
 func (c client) callTool(capabilities, tool, arguments string) reply {
@@ -58,7 +67,9 @@ func TestTasks(t *testing.T) {
 			id := c.callTool(withTasks, "read", `{"do": "hold", "files": [{"name": "a", "base64": "dGV4dA=="}]}`).
 				want("result.resultType", "task", "result.status", "working", "result.ttlMs", "null").
 				text("result.taskId")
-			eventually(t, "it holds", func() bool { return c.task("get", id).text("result.statusMessage") == "25% holding" })
+			eventually(t, "it holds", func() bool {
+				return c.task("get", id).text("result.statusMessage") == "25% holding"
+			})
 			c.task("update", id).want("result.resultType", "complete")
 			s.release <- struct{}{}
 			c.await(id, "succeeded")
@@ -79,20 +90,38 @@ func TestTasks(t *testing.T) {
 		})
 		t.Run("bad arguments and other tools make no task", func(t *testing.T) {
 			s.in(t).callTool(withTasks, "read", `{"do": 1}`).want("result.isError", "true")
-			s.in(t).callTool(withTasks, "now", `{"files": [{"base64": "dGV4dA"}]}`).want("result.content.0.text", `"text"`)
+			s.in(t).callTool(withTasks, "now", `{"files": [{"base64": "dGV4dA"}]}`).
+				want("result.content.0.text", `"text"`)
 		})
 		t.Run("only the owner, and only with the extension", func(t *testing.T) {
 			id := s.in(t).callTool(withTasks, "read", `{}`).text("result.taskId")
 			for _, method := range []string{"get", "update", "cancel"} {
 				s.in(t).with("Name", "bob").task(method, id).want("error.code", "-32602")
-				s.in(t).rpc(withoutTasks, "tasks/"+method, id, fmt.Sprintf(`"taskId": %q,`, id)).want("error.code", "-32021")
+				s.in(t).rpc(withoutTasks, "tasks/"+method, id, fmt.Sprintf(`"taskId": %q,`, id)).
+					want("error.code", "-32021")
 			}
 		})
 		t.Run("a model can pass a job's file on", func(t *testing.T) {
-			id := s.in(t).upload("read", "file a", "text", "wait_ms", "60000").id()
+			id := s.in(t).upload("file a", "text", "wait_ms", "60000").id()
 			s.in(t).callTool(withoutTasks, "now", fmt.Sprintf(`{"files": [{"job_id": %q, "index": 0}]}`, id)).
 				want("result.content.0.text", `"TEXT"`)
 		})
+	})
+}
+
+func TestTasksOnStdio(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, jobs.Config{Dir: t.TempDir()})
+	exchange := func(method, params string) reply {
+		var out bytes.Buffer
+		in := strings.NewReader(message(withTasks, method, params))
+		must(t, mcpserve.Serve(s.engine.Context(t.Context()), s.set, in, &out))
+		return reply{t: t, body: out.Bytes(), Node: tree.MustParse(out.String())}
+	}
+	id := exchange("tools/call", `"name": "text",`).want("result.resultType", "task").text("result.taskId")
+	eventually(t, "the task has its result", func() bool {
+		task := exchange("tasks/get", fmt.Sprintf(`"taskId": %q,`, id)).want("result.taskId", id)
+		return task.text("result.result.structuredContent.value") == "no file"
 	})
 }
 
@@ -104,10 +133,11 @@ func TestAClientWithoutTasksWaitsAndHearsProgress(t *testing.T) {
 				close(s.release)
 			}
 		}
-		peer := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{ProgressNotificationHandler: onProgress})
+		options := &mcp.ClientOptions{ProgressNotificationHandler: onProgress}
+		peer := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
 		session, err := peer.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: s.url + "/mcp"}, nil)
 		must(t, err)
-		defer session.Close()
+		defer func() { must(t, session.Close()) }()
 
 		params := &mcp.CallToolParams{Name: "read", Arguments: order{Do: "hold"}}
 		params.SetProgressToken("token")

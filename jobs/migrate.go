@@ -34,11 +34,13 @@ func migrate[Tx any](ctx context.Context, db database, driver riverdriver.Driver
 }
 
 func applySteps(ctx context.Context, tx transaction, steps []string) error {
-	if _, err := tx.exec(ctx, "CREATE TABLE IF NOT EXISTS toolc_job_migration (format INTEGER PRIMARY KEY)"); err != nil {
+	const create = "CREATE TABLE IF NOT EXISTS toolc_job_migration (format INTEGER PRIMARY KEY)"
+	if _, err := tx.exec(ctx, create); err != nil {
 		return err
 	}
 	var format int
-	if err := queryRow(ctx, tx, []any{&format}, "SELECT coalesce(max(format), 0) FROM toolc_job_migration"); err != nil {
+	const latest = "SELECT coalesce(max(format), 0) FROM toolc_job_migration"
+	if err := queryRow(ctx, tx, []any{&format}, latest); err != nil {
 		return err
 	}
 	if format > len(steps) {

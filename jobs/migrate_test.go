@@ -25,7 +25,8 @@ func idleQueue(t *testing.T, isPostgres bool) (_ *queue, migrateTo func(steps []
 	} else {
 		db, err := openSQLite(t.Context(), t.TempDir(), q.riverConfig())
 		check(t, err)
-		q.db, migrateTo = db, func(steps []string) error { return migrate(t.Context(), db, riversqlite.New(db.pool), steps) }
+		q.db = db
+		migrateTo = func(steps []string) error { return migrate(t.Context(), db, riversqlite.New(db.pool), steps) }
 	}
 	t.Cleanup(func() { check(t, q.db.close()) })
 	return q, migrateTo

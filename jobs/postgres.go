@@ -76,7 +76,8 @@ func (db *postgresDatabase) migrateInTurn(ctx context.Context, steps []string) e
 	if err != nil {
 		return fmt.Errorf("cannot reach the database: %w", err)
 	}
-	defer holder.Close(context.WithoutCancel(ctx))
+	// The lock ends with the connection, however that ends.
+	defer func() { _ = holder.Close(context.WithoutCancel(ctx)) }()
 	const lock = "SET lock_timeout = '1min'; SELECT pg_advisory_lock(hashtext('toolc_job_migration'))"
 	if _, err := holder.Exec(ctx, lock); err != nil {
 		return fmt.Errorf("cannot lock the tables of jobs: %w", err)

@@ -69,7 +69,7 @@ func TestExpiry(t *testing.T) {
 		config.Workers = 1
 		s := newSite(t, config)
 		keyed := s.with("Idempotency-Key", "one-two-three")
-		ended := keyed.upload("read", "file a", "text", "wait_ms", "60000").want("state", "succeeded").id()
+		ended := keyed.upload("file a", "text", "wait_ms", "60000").want("state", "succeeded").id()
 		running := s.holding("read")
 		queued := s.post("read", "").id()
 		// This is what a process leaves that is killed while it stores an upload.
@@ -131,9 +131,9 @@ func TestFullDisk(t *testing.T) {
 		s := newSite(t, config)
 
 		disk.fullFor.Store("input")
-		s.upload("read", "file a", "text").wantRefusal(503, "tools.unavailable").want("detail", diskIsFull)
+		s.upload("file a", "text").wantRefusal(503, "tools.unavailable").want("detail", diskIsFull)
 		disk.fullFor.Store("result")
-		failed := s.upload("read", "file a", "text", "wait_ms", "60000").
+		failed := s.upload("file a", "text", "wait_ms", "60000").
 			want("error.detail", diskIsFull, "error.status", "503", "job.retryable", "true")
 		if files := filesUnder(t, config.Dir); len(files) != 1 {
 			t.Errorf("got the files %v, want only the upload of the job that can be retried", files)
@@ -189,7 +189,8 @@ func TestInterruption(t *testing.T) {
 
 		s = newSite(t, config)
 		s.await(writing, "failed").
-			want("error.code", "tools.job.interrupted", "error.effect", "possible", "retryable", "true", "attempts", "1")
+			want("error.code", "tools.job.interrupted", "error.effect", "possible").
+			want("retryable", "true", "attempts", "1")
 		for _, attempts := range []string{"2", "3"} {
 			s.await(reading, "running").want("attempts", attempts)
 			eventually(t, "the handler runs", func() bool { return s.starts.Load() == 1 })
@@ -235,7 +236,7 @@ func TestReplicas(t *testing.T) {
 	config := onPostgres(t)
 	one := newSite(t, config)
 	held, cancelled := one.holding("read"), one.holding("read")
-	file := one.upload("read", "file a", "text", "wait_ms", "60000").text("result.files.0.url")
+	file := one.upload("file a", "text", "wait_ms", "60000").text("result.files.0.url")
 	two := newSite(t, config)
 
 	t.Run("serve each other's files", func(t *testing.T) {
@@ -270,10 +271,11 @@ func TestAReplicaLeavesTheJobsOfToolsThatItLacks(t *testing.T) {
 	t.Parallel()
 	config := onPostgres(t)
 	s := newSite(t, config)
-	older := testkit.Set(t, `{catalog: 1, tools: [{name: other, description: X., execution: job, job: {type: a.b, operation: c}}]}`)
+	older := testkit.Set(t, `catalog: 1
+tools: [{name: other, description: X., execution: job, job: {type: a.b, operation: c}}]`)
 	engine, err := jobs.Open(t.Context(), older, config)
 	must(t, err)
-	defer engine.Close(t.Context())
+	defer func() { must(t, engine.Close(t.Context())) }()
 	for range 10 {
 		s.post("read", `{"wait_ms": 60000}`).want("state", "succeeded")
 	}

@@ -85,7 +85,8 @@ func (q *queue) start(ctx context.Context) (err error) {
 	if !q.db.isShared() {
 		q.report("cannot recover jobs", q.inherit(ctx))
 	}
-	switch err := q.db.tickets().Start(context.Background()); {
+	err = q.db.tickets().Start(context.Background())
+	switch {
 	case isFull(err):
 		q.background.Go(q.startWorkersLater)
 	case err != nil:

@@ -41,7 +41,9 @@ func (q *queue) readJob(ctx context.Context, s session, more []any, statement st
 		expiresAt     int64
 		ended         []byte
 	)
-	into := []any{&j.ID, &tool, &j.MaxAttempts, &j.CancelRequested, &expiresAt, &j.RetryOf, &j.RetriedBy, &history, &ended}
+	into := []any{
+		&j.ID, &tool, &j.MaxAttempts, &j.CancelRequested, &expiresAt, &j.RetryOf, &j.RetriedBy, &history, &ended,
+	}
 	err := queryRow(ctx, s, append(into, more...), statement, args...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -161,7 +163,7 @@ func encodeOrigin(ctx context.Context) (string, error) {
 	from := origin.Of(ctx)
 	text, err := tree.Marshal(storedOrigin{from.Protocol, from.Caller, from.Trace.Parent, from.Trace.State})
 	if err != nil {
-		return "", problem.Errorf(problem.Unavailable, "a job cannot keep its caller's claims, which are not JSON: %v", err)
+		return "", problem.Errorf(problem.Unavailable, "a job cannot keep claims that are not JSON: %v", err)
 	}
 	return string(text), nil
 }

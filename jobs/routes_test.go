@@ -22,7 +22,8 @@ func TestRun(t *testing.T) {
 		t.Run("without a wait, the answer says where the job is", func(t *testing.T) {
 			run := s.in(t).post("read", `{}`).wantStatus(http.StatusAccepted)
 			run.wantHeader("Location", jobPath(run.id())).want("location", jobPath(run.id()))
-			s.in(t).await(run.id(), "succeeded").want("attempts", "1", "progress.percent", "100", "links.cancel", "null")
+			s.in(t).await(run.id(), "succeeded").
+				want("attempts", "1", "progress.percent", "100", "links.cancel", "null")
 		})
 		t.Run("the preset wins over the caller", func(t *testing.T) {
 			s.in(t).post("read", `{"input": {"say": "\u0000'é", "mode": "mine"}, "wait_ms": 6e4}`).
@@ -30,7 +31,8 @@ func TestRun(t *testing.T) {
 				want("result.data.say", "\x00'é", "result.data.mode", "preset", "job.state", "succeeded")
 		})
 		t.Run("text is given as text", func(t *testing.T) {
-			s.in(t).post("text", `{"wait_ms": 60000}`).want("result.text", "no file", "job.result.data.value", "no file")
+			s.in(t).post("text", `{"wait_ms": 60000}`).
+				want("result.text", "no file", "job.result.data.value", "no file")
 		})
 		t.Run("a wait that runs out gives the job as it stands", func(t *testing.T) {
 			s.in(t).post("read", `{"input": {"do": "hold"}, "wait_ms": 30}`).wantStatus(http.StatusAccepted)
@@ -72,7 +74,7 @@ func (s *site) in(t *testing.T) client { return client{t: t, url: s.url} }
 func TestFiles(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, config jobs.Config) {
 		s := newSite(t, config)
-		run := s.upload("read", `file ..\..\é "one".txt`, "first", "wait_ms", "60000", "files two", "second",
+		run := s.upload(`file ..\..\é "one".txt`, "first", "wait_ms", "60000", "files two", "second",
 			"input", "\ufeff{\"say\": \"hi\"}\r\n")
 		run.want("result.data.say", "hi", "result.files.0.name", `é "one".txt`, "result.files.1.size", "6",
 			"result.files.0.mime", "text/plain", "result.files.0.storage", "local",
@@ -119,7 +121,7 @@ func TestOnlyItsOwnerSeesAJob(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, config jobs.Config) {
 		s := newSite(t, config)
 		ann := s.with("Name", "ann")
-		id := ann.upload("read", "file a", "text", "wait_ms", "60000").id()
+		id := ann.upload("file a", "text", "wait_ms", "60000").id()
 		ann.get(id).wantStatus(http.StatusOK)
 		for _, route := range []string{"GET ", "DELETE ", "GET /events", "GET /files/0", "POST /retry"} {
 			t.Run(route, func(t *testing.T) {
@@ -223,7 +225,7 @@ func withQuota(runs int) func(*serve.Config) {
 func TestRetry(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, config jobs.Config) {
 		s := newSite(t, config, withQuota(2))
-		failed := s.upload("read", "input", `{"do": "fail once"}`, "file a", "text", "wait_ms", "60000").
+		failed := s.upload("input", `{"do": "fail once"}`, "file a", "text", "wait_ms", "60000").
 			want("state", "failed", "error.detail", "it failed")
 		retry := failed.text("job.links.retry")
 
@@ -255,7 +257,7 @@ func TestIdempotencyKey(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, config jobs.Config) {
 		s := newSite(t, config)
 		parts := []string{"idempotency_key", "one-two-three", "file a", "text"}
-		replies := atOnce(8, func(int) reply { return s.upload("read", parts...) })
+		replies := atOnce(8, func(int) reply { return s.upload(parts...) })
 		id := replies[0].id()
 		for _, r := range replies {
 			r.want("job.id", id)
@@ -264,15 +266,15 @@ func TestIdempotencyKey(t *testing.T) {
 		s.wantStarts(t, 1)
 		eventually(t, "the copies are gone", func() bool { return len(filesUnder(t, config.Dir)) == 1 })
 
-		s.upload("read", "idempotency_key", "one-two-three", "file a", "other").
+		s.upload("idempotency_key", "one-two-three", "file a", "other").
 			wantRefusal(409, "tools.job.idempotency_conflict")
-		if s.with("Name", "ann").upload("read", parts...).id() == id {
+		if s.with("Name", "ann").upload(parts...).id() == id {
 			t.Error("another caller's key has given the job")
 		}
 
 		// The key outlives the process, and a replay is free.
 		s.stop()
-		newSite(t, config, withQuota(0)).upload("read", parts...).
+		newSite(t, config, withQuota(0)).upload(parts...).
 			wantStatus(http.StatusOK).want("job.id", id).wantHeader("Idempotent-Replayed", "true")
 	})
 }

@@ -32,8 +32,9 @@ func openSQLite(ctx context.Context, dir string, config *river.Config) (_ *sqlit
 		return nil, err
 	}
 	pool := connectSQLite(filepath.Join(dir, "jobs.db"), "journal_mode(WAL)", "synchronous(FULL)")
-	db := &sqliteDatabase{sqliteSession: sqliteSession{pool}, pool: pool, issued: make(chan struct{}, 1), unlock: unlock}
-	driver := loneDriver{Driver: riversqlite.New(pool), issued: db.issued}
+	issued := make(chan struct{}, 1)
+	db := &sqliteDatabase{sqliteSession: sqliteSession{pool}, pool: pool, issued: issued, unlock: unlock}
+	driver := loneDriver{Driver: riversqlite.New(pool), issued: issued}
 	err = migrate(ctx, db, driver, migrations)
 	if err == nil {
 		db.river, err = river.NewClient(driver, config)

@@ -25,7 +25,8 @@ func (q *queue) Submit(ctx context.Context, s job.Submission) (_ *job.Job, repla
 	accepted := q.newJob(s)
 	err := q.storeFiles(ctx, accepted.ID, s)
 	if err == nil {
-		err = q.db.transact(ctx, func(ctx context.Context, tx transaction) error { return q.insert(ctx, tx, accepted, s) })
+		insert := func(ctx context.Context, tx transaction) error { return q.insert(ctx, tx, accepted, s) }
+		err = q.db.transact(ctx, insert)
 	}
 	switch {
 	case err == nil:
@@ -130,8 +131,9 @@ func (q *queue) insert(ctx context.Context, tx transaction, j *job.Job, s job.Su
 	}
 	key := sql.NullString{String: s.Key.Name, Valid: s.Key.Name != ""}
 	if key.Valid {
-		const freeKey = "UPDATE toolc_job SET key_name = NULL WHERE key_name = $1 AND expires_at <= $2 AND NOT " + isOpen
-		if _, err := tx.exec(ctx, freeKey, key, time.Now().UnixMilli()); err != nil {
+		// A job that has expired may not have been removed yet.
+		const free = "UPDATE toolc_job SET key_name = NULL WHERE key_name = $1 AND expires_at <= $2 AND NOT " + isOpen
+		if _, err := tx.exec(ctx, free, key, time.Now().UnixMilli()); err != nil {
 			return err
 		}
 	}
@@ -198,7 +200,8 @@ func (q *queue) room(ctx context.Context, db session, s job.Submission) (int, er
 	var all, callers, owners int
 	const statement = `SELECT count(*), count(*) FILTER (WHERE caller = $1), count(*) FILTER (WHERE owner = $2)
 		FROM toolc_job WHERE ` + isOpen
-	if err := queryRow(ctx, db, []any{&all, &callers, &owners}, statement, digest(s.Caller), digest(s.Owner)); err != nil {
+	err := queryRow(ctx, db, []any{&all, &callers, &owners}, statement, digest(s.Caller), digest(s.Owner))
+	if err != nil {
 		return 0, err
 	}
 	inShare, inQueue := q.MaxJobsPerCaller-callers, q.MaxJobs-all

@@ -43,8 +43,7 @@ func tunedRiver(maxWorkers int, logger *slog.Logger) *river.Config {
 		Queues:              map[string]river.QueueConfig{riverQueue: {MaxWorkers: maxWorkers}},
 		FetchOnlyKnownKinds: true,
 		// A replica also gives new tickets to lost jobs of tools that it does not have.
-		SkipUnknownJobCheck:   true,
-		SkipJobKindValidation: true,
+		SkipUnknownJobCheck: true,
 		// River's usual 100 ms between fetches would be most of a short job's time.
 		FetchCooldown:     time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,

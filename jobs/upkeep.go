@@ -67,15 +67,15 @@ func (q *queue) recoverLost(ctx context.Context) error {
 		// Another replica may have recovered the job by now.
 		seen, err := q.readJob(ctx, q.db, nil, "SELECT "+jobColumns+lost+" AND id = $1", id)
 		if seen != nil {
-			err = q.recover(ctx, seen)
+			err = q.rescue(ctx, seen)
 		}
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
 }
 
-// recover queues a job again whose worker has gone, or ends it if it must not be started again.
-func (q *queue) recover(ctx context.Context, lost *job.Job) (err error) {
+// rescue queues a job again whose worker has gone, or ends it if it must not be started again.
+func (q *queue) rescue(ctx context.Context, lost *job.Job) (err error) {
 	switch {
 	case lost.CancelRequested:
 		_, err = q.end(ctx, lost, job.Cancelled, cancellation(lost))

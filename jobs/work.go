@@ -51,15 +51,16 @@ func (q *queue) work(id string) error {
 	}
 
 	state, e := endingOf(result, err)
-	// A handler that has succeeded has succeeded, whatever came in between.
-	switch cause := context.Cause(ctx); {
+	cause := context.Cause(ctx)
+	switch {
 	case err == nil:
+		// The work has been done, so a request to stop has come too late.
 	case cause == nil:
 		q.logFailure(a.job, e.Failure)
 	case errors.Is(cause, errCancelled):
 		state, e = job.Cancelled, cancellation(a.job)
 	default:
-		return q.recover(context.Background(), a.job)
+		return q.rescue(context.Background(), a.job)
 	}
 	return q.record(a, state, e)
 }

@@ -38,8 +38,6 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request, found *job
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header()["Cache-Control"] = noStore
 	w.Header().Set("X-Accel-Buffering", "no")
-	// The server's limit on reading would cancel the request in mid-stream.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
 	// Whatever breaks the stream off, the client's remedy is to resume it, and it is then told if that cannot be.
 	err := stream.send()
 	for err == nil && !stream.latest.HasEnded() && r.Context().Err() == nil {

@@ -129,7 +129,7 @@ func (s *server) showOrCancel(w http.ResponseWriter, r *http.Request, found *job
 func (s *server) retry(w http.ResponseWriter, r *http.Request, failed *job.Job) *toolc.Error {
 	ctx := r.Context()
 	if failed.State() != job.Failed {
-		return refusal(problem.JobNotFailed, "only a job that has failed can be retried; its state is %s", failed.State())
+		return refusal(problem.JobNotFailed, "only a failed job can be retried; its state is %s", failed.State())
 	}
 	if failed.RetriedBy != "" {
 		earlier, err := s.jobs.queue.Get(ctx, ownerFor(callerOf(ctx)), failed.RetriedBy)

@@ -49,7 +49,9 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 }
 
 // runNow runs a tool that is no job.
-func (s *server) runNow(ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest) *toolc.Error {
+func (s *server) runNow(
+	ctx context.Context, w http.ResponseWriter, tool *model.Tool, request *runRequest,
+) *toolc.Error {
 	if request.idempotencyKey != "" {
 		return s.runOnce(ctx, w, tool, request)
 	}

@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/toolc/toolc"
@@ -65,13 +66,14 @@ func (s *server) readUpload(
 		u.close()
 		return nil, nil, refused
 	}
-	return request, u.close, nil
+	return request, sync.OnceFunc(u.close), nil
 }
 
 // receive reads the body, and returns its text parts as the JSON of a run request.
 func (u *upload) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	rules := u.tool.FileRules()
-	body := &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(w), deadline: time.Now().Add(uploadGrace)}
+	control := http.NewResponseController(w)
+	body := &pacedBody{ReadCloser: r.Body, control: control, deadline: time.Now().Add(uploadGrace)}
 	defer body.end()
 	largest := int64(rules.Max)*rules.MaxBytes + int64(u.textBytes) + contract.EnvelopeBytes
 	if err := u.readParts(http.MaxBytesReader(w, body, largest), r.Header.Get("Content-Type")); err != nil {
@@ -131,7 +133,8 @@ func (u *upload) readText(name string, part io.Reader) error {
 		return u.unreadable(err)
 	}
 	if len(text) > u.textBytes {
-		return problem.Errorf(problem.InputTooLarge, "the part %s is larger than %d bytes; send less", name, u.textBytes)
+		const format = "the part %s is larger than %d bytes; send less"
+		return problem.Errorf(problem.InputTooLarge, format, name, u.textBytes)
 	}
 	// A part may be a file as an editor saved it.
 	if narrow, wasWide := charset.DecodeWide(text, ""); wasWide {

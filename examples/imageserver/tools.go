@@ -48,7 +48,8 @@ func decode(source toolc.InputFile, maxPixels int) (image.Image, error) {
 		return nil, unreadable(source, err)
 	}
 	if header.Height > 0 && header.Width > maxPixels/header.Height {
-		detail := fmt.Sprintf("%s has %d × %d pixels, and may have %d", source.Name, header.Width, header.Height, maxPixels)
+		const format = "%s has %d × %d pixels, and may have %d"
+		detail := fmt.Sprintf(format, source.Name, header.Width, header.Height, maxPixels)
 		return nil, &toolc.Error{Code: toolc.CodeFileTooLarge, Detail: detail}
 	}
 	if _, err := source.Seek(0, io.SeekStart); err != nil {

@@ -134,7 +134,8 @@ func (r renderer) renderWithFiles(ctx context.Context, whole *toolc.Result, err 
 		}
 		content, err := contentOf(ctx, file)
 		if err != nil {
-			shown.Warnings = append(shown.Warnings, fmt.Sprintf("%q is left out, because it cannot be read now.", file.Name))
+			const format = "%q is left out, because it cannot be read now."
+			shown.Warnings = append(shown.Warnings, fmt.Sprintf(format, file.Name))
 			continue
 		}
 		room -= file.Size

@@ -33,7 +33,8 @@ tools:
 		"copy": bind.HandleFileJob(func(_ context.Context, in input, job *toolc.Job) error {
 			result, err := job.Create("copy.gif", "image/gif")
 			if err == nil {
-				_, err = io.Copy(result, io.MultiReader(job.Files[0], strings.NewReader(strings.Repeat("x", in.Repeats))))
+				padding := strings.NewReader(strings.Repeat("x", in.Repeats))
+				_, err = io.Copy(result, io.MultiReader(job.Files[0], padding))
 			}
 			return err
 		}),

@@ -139,8 +139,9 @@ func (tasks) cancel(ctx context.Context, _ *mcp.ServerSession, params *taskParam
 		return nil, err
 	}
 	client := job.ClientOf(ctx)
+	_, err := client.Queue.Cancel(ctx, client.Owner, params.TaskID)
 	// A request to cancel is acknowledged even if it comes too late.
-	if _, err := client.Queue.Cancel(ctx, client.Owner, params.TaskID); err != nil && !problem.Has(err, problem.JobFinished) {
+	if err != nil && !problem.Has(err, problem.JobFinished) {
 		return nil, taskError(err)
 	}
 	return &acknowledgement{ResultType: "complete"}, nil

@@ -13,7 +13,7 @@ tools:
 `
 	const fewer = "breaking: it no longer takes all the files that it did"
 	tests := []struct{ name, old, now, want string }{
-		{"no job any more", "execution: job\n    job: {type: a.b, operation: c}", "", "breaking: it no longer runs as a job"},
+		{"no job", "execution: job\n    job: {type: a.b, operation: c}", "", "breaking: it no longer runs as a job"},
 		{"more files are needed", "min: 1", "min: 2", "breaking: it now needs 2 files"},
 		{"fewer files are taken", "max: 2", "max: 1", fewer},
 		{"smaller files", "maxBytes: 100", "maxBytes: 99", fewer},

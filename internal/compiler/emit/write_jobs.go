@@ -137,10 +137,11 @@ func (d *jobDesign) writeOption(g *jen.Group) {
 		handlers[jen.Id(m.constant)] = jen.Qual(bindPath, adapter).Call(jen.Id("handler").Dot(m.tool.GoName))
 	}
 	table := jen.Qual(bindPath, "JobHandlers").Values(handlers)
+	none := jen.Qual(bindPath, "WithJobHandlers").Call(jen.Nil())
 
 	comment(g, d.option+" is an option of [New]. Without a handler, a call to one of these tools fails as unavailable.")
 	g.Func().Id(d.option).Params(jen.Id("handler").Id(d.handler)).Qual(runtimePath, "Option").Block(
-		jen.If(jen.Id("handler").Op("==").Nil()).Block(jen.Return(jen.Qual(bindPath, "WithJobHandlers").Call(jen.Nil()))),
+		jen.If(jen.Id("handler").Op("==").Nil()).Block(jen.Return(none)),
 		jen.Return(jen.Qual(bindPath, "WithJobHandlers").Call(table)),
 	)
 }

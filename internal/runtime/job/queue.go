@@ -98,7 +98,8 @@ type Submission struct {
 
 // NotFound returns the error for a job that does not exist, has expired or is another's.
 func NotFound(id string) error {
-	return problem.Errorf(problem.JobNotFound, "you have no job with the id %q; it may have expired", phrase.Clip(id, 60))
+	const format = "you have no job with the id %q; it may have expired"
+	return problem.Errorf(problem.JobNotFound, format, phrase.Clip(id, 60))
 }
 
 // StorageFailed returns the error for a file that could not be written or read. It names no path of the server.

@@ -15,7 +15,8 @@ import (
 
 // toolTaking returns a tool that takes one or two files of up to 50 bytes.
 func toolTaking(accept string) *model.Tool {
-	rules := tree.MustParse(`{"min": 1, "max": 2.0, "maxBytes": 5e1}`).Add("accept", tree.NewStrings(strings.Fields(accept)))
+	rules := tree.MustParse(`{"min": 1, "max": 2.0, "maxBytes": 5e1}`)
+	rules.Add("accept", tree.NewStrings(strings.Fields(accept)))
 	return &model.Tool{Name: "t", Listing: model.Listing{Files: rules}}
 }
 
@@ -55,7 +56,8 @@ func TestAFileIsJudgedByItsBytes(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			files, err := job.Inspect(t.Context(), toolTaking(test.accept), []job.File{fileOf(test.content, test.declared)})
+			given := []job.File{fileOf(test.content, test.declared)}
+			files, err := job.Inspect(t.Context(), toolTaking(test.accept), given)
 			switch {
 			case test.want == "" && !problem.Has(err, problem.FileUnsupported):
 				t.Errorf("got %v, %v; want a refusal", files, err)

@@ -59,6 +59,7 @@ func TestTheFirstHit(t *testing.T) {
 		"delete a repair":                 "delete_repair",
 		"how do I get rid of a repair?":   "delete_repair",
 		"repair delete":                   "delete_repair",
+		"deletes caches":                  "delete_caches",
 		"deleting a repair":               "delete_repair",
 		"lock a repair":                   "op2",
 		"unlock a repair":                 "op1",

@@ -113,6 +113,9 @@ func startsWithVerb(all []string, isOwnVerb func(string) bool) bool {
 	switch {
 	case plainVerbs[first] != 0:
 		return true
+	case plainVerbs[baseVerb(first)] == destroy:
+		// Unlike "updates" and "listing", the forms of these verbs are no nouns.
+		return true
 	case stopWords[first] || determiners[first] || negations[first]:
 		return false
 	case len(all) == 1:

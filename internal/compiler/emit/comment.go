@@ -90,7 +90,9 @@ func comment(g *jen.Group, paragraphs ...string) {
 		}
 		// gofmt would take "# " for a heading, and rewrite the comment.
 		text := strings.TrimLeft(prose.Line(paragraph), "# ")
-		text = singleQuotes.Replace(text)
+		if strings.Contains(text, "``") || strings.Contains(text, "''") {
+			text = singleQuotes.Replace(text)
+		}
 		for text != "" {
 			end := lineEnd(text)
 			g.Comment(commentLine(text[:end]))

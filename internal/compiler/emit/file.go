@@ -9,6 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/quickfmt"
 )
 
 // The packages that generated code imports.
@@ -56,7 +57,12 @@ type file struct {
 	name string
 	// head is the comments, the package clause, and the imports that the body has needed so far.
 	head *jen.File
-	body bytes.Buffer
+	// body holds the source that each call of add has made.
+	body      [][]byte
+	formatter quickfmt.Formatter
+	// rendered and formatted are room that each call of add uses.
+	rendered  bytes.Buffer
+	formatted []byte
 	// err is the first failure, after which nothing more is added.
 	err error
 }
@@ -76,29 +82,43 @@ func (f *file) add(write func(*jen.Group)) {
 	if f.err != nil {
 		return
 	}
-	// gofmt takes a comment on the first line of a fragment for no part of the
-	// doc comment below it, and would drop the break before the second paragraph.
-	code := jen.CustomFunc(jen.Options{Separator: "\n"}, func(g *jen.Group) {
-		g.Line()
+	var code string
+	code, f.err = f.render(write)
+	if f.err != nil {
+		return
+	}
+	f.formatted, f.err = f.formatter.Append(f.formatted[:0], code)
+	f.body = append(f.body, slices.Concat([]byte("\n"), f.formatted, []byte("\n")))
+}
+
+// render returns the declarations that write makes, not yet formatted, and adds their imports to the head.
+func (f *file) render(write func(*jen.Group)) (string, error) {
+	// jennifer leaves only a whole file unformatted, so a mark shows where its head ends.
+	// The copy shares its imports with the head.
+	const mark = "//toolc:body"
+	whole := *f.head
+	whole.NoFormat = true
+	whole.Group = &jen.Group{}
+	whole.CustomFunc(jen.Options{Multi: true}, func(g *jen.Group) {
+		g.Comment(mark)
 		write(g)
 	})
-	var formatted bytes.Buffer
-	f.err = code.RenderWithFile(&formatted, f.head)
-	f.body.WriteByte('\n')
-	f.body.Write(bytes.Trim(formatted.Bytes(), "\n"))
-	f.body.WriteByte('\n')
+	f.rendered.Reset()
+	err := whole.Render(&f.rendered)
+	_, code, _ := bytes.Cut(f.rendered.Bytes(), []byte("\n"+mark+"\n"))
+	return string(code), err
 }
 
 // source returns the file, or nil if nothing was added to it.
 func (f *file) source() ([]byte, error) {
-	if f.body.Len() == 0 {
+	if len(f.body) == 0 {
 		return nil, f.err
 	}
 	var head bytes.Buffer
 	if err := errors.Join(f.err, f.head.Render(&head)); err != nil {
 		return nil, err
 	}
-	return append(groupImports(head.Bytes()), f.body.Bytes()...), nil
+	return bytes.Join(slices.Insert(f.body, 0, groupImports(head.Bytes())), nil), nil
 }
 
 // groupImports puts the standard library before the other imports, and an empty line between, as goimports would.

@@ -32,7 +32,7 @@ func CheckList(list *tree.Node) []validate.Fault {
 	if faults := validate.AbsurdNumbers(list); faults != nil {
 		return faults
 	}
-	c := checker{faults: listValidator().Check(list)}
+	c := checker{faults: checkListSchema(list)}
 	tools := list.Get("tools").List()
 	c.checkCount("/count", list.Get("count"), len(tools), "the number of tools")
 	c.checkIDs(tools)

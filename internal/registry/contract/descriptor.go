@@ -75,7 +75,9 @@ func descriptor(t *model.Tool, base string, inputSchema, outputSchema *tree.Node
 	auth := tree.NewObject().
 		Add("anonymous", tree.NewBool(terms.Anonymous)).
 		AddText("capability", terms.Capability)
-	return tree.NewObject().
+	const mostMembers = 21
+	described := &tree.Node{Kind: tree.Object, Members: make([]tree.Member, 0, mostMembers)}
+	return described.
 		AddText("id", t.ID).
 		AddText("family", t.Family).
 		AddText("name", t.Title).

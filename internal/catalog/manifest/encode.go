@@ -17,18 +17,22 @@ import (
 func Encode(c *model.Catalog, files ...string) []byte {
 	tools := tree.NewObject()
 	samples := samples{}
+	var sampleText []byte
 	for _, t := range c.Tools {
 		record := recordOfTool(t)
 		if t.Sample != nil {
-			record.Sample = samples.add(t.Sample())
+			sampleText = t.Sample().Append(sampleText[:0])
+			record.Sample = samples.add(sampleText)
 		}
 		tools.Add(t.Name, tree.MustFrom(&record).Add("input", t.Input).Add("output", t.Output))
 	}
+	definitions := usedDefinitions(c)
 
-	out := fmt.Appendf(nil, "{\n  %q: %d", FormatKey, Format)
+	out := make([]byte, 0, tools.PrettySize()+definitions.PrettySize()+samples.size())
+	out = fmt.Appendf(out, "{\n  %q: %d", FormatKey, Format)
 	out = appendSection(out, "catalog", tree.MustFrom(recordOfCatalog(c, files)))
 	out = appendSection(out, "tools", tools)
-	out = appendSection(out, "schemas", usedDefinitions(c))
+	out = appendSection(out, "schemas", definitions)
 	out = samples.appendSection(out)
 	return append(out, "\n}\n"...)
 }
@@ -56,12 +60,24 @@ func usedDefinitions(c *model.Catalog) *tree.Node {
 // samples holds example answers as JSON, by a digest of their content, since many tools share one.
 type samples map[string][]byte
 
-func (s samples) add(sample *tree.Node) (key string) {
-	text := sample.JSON()
+// add keeps a copy of a sample's JSON.
+func (s samples) add(text []byte) (key string) {
 	digest := sha256.Sum256(text)
 	key = hex.EncodeToString(digest[:6])
-	s[key] = text
+	if s[key] == nil {
+		s[key] = slices.Clone(text)
+	}
 	return key
+}
+
+// size returns about the bytes of their section.
+func (s samples) size() int {
+	const layout = len(`,\n    "": `)
+	size := 0
+	for key, text := range s {
+		size += layout + len(key) + len(text)
+	}
+	return size
 }
 
 // appendSection writes each sample on one line, because nobody reviews them and they are large.

@@ -24,7 +24,8 @@ var signNames = map[byte]string{
 // Go returns a name in Go case. It may be empty or start with a digit; Exported mends both.
 func Go(name string) string {
 	var out strings.Builder
-	for _, word := range words.Split(Unaccent(spellSigns(name))) {
+	out.Grow(len(name))
+	for word := range words.All(Unaccent(spellSigns(name))) {
 		first, _ := utf8.DecodeRuneInString(word)
 		if unicode.IsDigit(first) && endsInDigit(out.String()) {
 			// Without this, 1.5 would read as 15.

@@ -46,7 +46,17 @@ const (
 )
 
 // Pretty returns the node as a file for people to read and diff.
-func (n *Node) Pretty() []byte { return append(n.AppendPretty(nil, 0), '\n') }
+func (n *Node) Pretty() []byte {
+	out := make([]byte, 0, n.PrettySize())
+	return append(n.AppendPretty(out, 0), '\n')
+}
+
+// PrettySize estimates the bytes that AppendPretty writes. With that much room, a large file is not copied as it grows.
+func (n *Node) PrettySize() int {
+	const mostCounted = 256 << 20
+	compact := n.SizeUpTo(mostCounted)
+	return compact + compact/2
+}
 
 // AppendPretty appends the node indented to depth. A short value stays on one
 // line, and where it breaks depends on nothing outside it.

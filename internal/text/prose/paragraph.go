@@ -15,8 +15,8 @@ const (
 var (
 	blockTag  = regexp.MustCompile(`(?i)</?(` + blockTagNames + `)(\s[^>]*)?>|<br\s*/?>`)
 	inlineTag = regexp.MustCompile(`(?i)</?(` + inlineTagNames + `)(\s[^>]*)?/?>|<!--.*?-->`)
-	// markdownLink matches [text](url "title") and images. The URL may hold a pair of parentheses.
-	markdownLink = regexp.MustCompile(`!?\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*(?:\s+"[^"]*")?\)`)
+	// markdownLink matches [text](url "title"). The URL may hold a pair of parentheses.
+	markdownLink = regexp.MustCompile(`\[[^\[\]]*\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*(?:\s+"[^"]*")?\)`)
 )
 
 // Paragraphs returns the text's paragraphs, each on one line and without markup.
@@ -57,10 +57,26 @@ func withoutInlineMarkup(text string) string {
 		text = inlineTag.ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "](") {
-		text = markdownLink.ReplaceAllString(text, "$1")
+		text = withoutLinks(text)
 	}
 	text = strings.ReplaceAll(text, "**", "")
 	return Clean(html.UnescapeString(text))
+}
+
+// withoutLinks leaves only the text of each link and image. The pattern has no
+// place for an image's "!", since one that starts with a fixed byte is far quicker.
+func withoutLinks(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, link := range markdownLink.FindAllStringIndex(text, -1) {
+		label, _, _ := strings.Cut(text[link[0]+len("["):], "]")
+		out.WriteString(strings.TrimSuffix(text[done:link[0]], "!"))
+		out.WriteString(label)
+		done = link[1]
+	}
+	out.WriteString(text[done:])
+	return out.String()
 }
 
 func isProse(line string) bool {

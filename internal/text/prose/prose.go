@@ -63,10 +63,10 @@ func Capital(text string) string {
 // articles and plurals: "Get a user" repeats "Gets the user by id".
 func Repeats(text, other string) bool {
 	known := map[string]bool{"a": true, "an": true, "the": true}
-	for _, word := range words.Split(other) {
+	for word := range words.All(other) {
 		known[words.Singular(word)] = true
 	}
-	for _, word := range words.Split(text) {
+	for word := range words.All(text) {
 		if !known[words.Singular(word)] {
 			return false
 		}

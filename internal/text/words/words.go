@@ -2,48 +2,58 @@
 package words
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Split returns the words of a name in lower case, whatever its convention:
 // "getHTTPResponse_v2" gives get, http, response, v2.
-func Split(name string) []string {
-	var words []string
-	runes := []rune(name)
-	start := 0
-	endWord := func(end int) {
-		if end > start {
-			words = append(words, strings.ToLower(string(runes[start:end])))
+func Split(name string) []string { return slices.Collect(All(name)) }
+
+// All gives the words of Split one at a time.
+func All(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := name; ; {
+			var word string
+			word, rest = cutWord(rest)
+			if word == "" || !yield(strings.ToLower(word)) {
+				return
+			}
 		}
 	}
-	for i, r := range runes {
-		switch {
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			endWord(i)
-			start = i + 1
-		case i > start && unicode.IsUpper(r) && capitalStartsWord(runes, i):
-			endWord(i)
-			start = i
-		}
-	}
-	endWord(len(runes))
-	return words
 }
 
-// capitalStartsWord decides on a capital letter that has another letter or a digit before it.
-func capitalStartsWord(runes []rune, i int) bool {
-	isLower := func(at int) bool { return at < len(runes) && unicode.IsLower(runes[at]) }
-	if isLower(i - 1) {
-		return true
+// cutWord returns the first word of text, or "" if it has none, and what follows that.
+func cutWord(text string) (word, rest string) {
+	text = strings.TrimLeftFunc(text, isSeparator)
+	var previous rune
+	for i, r := range text {
+		if isSeparator(r) || i > 0 && unicode.IsUpper(r) && capitalStartsWord(previous, text[i+utf8.RuneLen(r):]) {
+			return text[:i], text[i:]
+		}
+		previous = r
 	}
-	if !isLower(i + 1) {
-		return false
+	return text, ""
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// capitalStartsWord decides on a capital letter, given the letter or digit before it and the text after it.
+func capitalStartsWord(before rune, after string) bool {
+	if unicode.IsLower(before) {
+		return true
 	}
 	// The last capital of a run starts the next word, as in "HTTPResponse",
 	// unless only a plural's s follows, as in "listIDs".
-	isPlural := runes[i+1] == 's' && !isLower(i+2)
-	return !isPlural
+	return startsInLowerCase(strings.TrimPrefix(after, "s"))
+}
+
+func startsInLowerCase(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
 }
 
 // Singular undoes the regular English plurals of a lower-case word.

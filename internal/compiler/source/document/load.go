@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -128,14 +129,19 @@ func (d *Document) readAll(name string, r io.Reader, expected int64) ([]byte, er
 	if expected > limit {
 		return nil, tooLarge(name, limit)
 	}
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	var data bytes.Buffer
+	// With room for all of it, a large file is not copied as it grows. A server
+	// may claim any size, so it is believed only up to that of a large spec.
+	const mostBelieved = 64 << 20
+	data.Grow(int(min(max(expected, 0), mostBelieved)) + bytes.MinRead)
+	size, err := data.ReadFrom(io.LimitReader(r, limit+1))
 	if err != nil {
 		return nil, unreadablef("read %s: %w", name, err)
 	}
-	if int64(len(data)) > limit {
+	if size > limit {
 		return nil, tooLarge(name, limit)
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 func tooLarge(name string, limit int64) error {

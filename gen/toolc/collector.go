@@ -11,21 +11,24 @@ const (
 	usualPercent = 100
 	// firstPercent puts the first collection at 64 MB, where the usual one puts it at 4 MB.
 	firstPercent = 1600
+	// firstCompilingPercent puts it at 76 MB, by when even a large spec has been read and most of it is garbage.
+	firstCompilingPercent = 1900
 )
 
 // paceCollector spares a short run the many collections of a heap that grows from nothing.
 func paceCollector(args []string) {
-	debug.SetGCPercent(firstPercent)
 	compiles := len(args) > 0 && (args[0] == "generate" || args[0] == "check")
 	if compiles {
+		debug.SetGCPercent(firstCompilingPercent)
 		afterNextCollection(holdHeapSteady)
-	} else {
-		afterNextCollection(func() { debug.SetGCPercent(usualPercent) })
+		return
 	}
+	debug.SetGCPercent(firstPercent)
+	afterNextCollection(func() { debug.SetGCPercent(usualPercent) })
 }
 
-// holdHeapSteady aims every collection at the same size of heap. Compiling keeps its spec and makes much
-// garbage, so the usual pace would collect too often for a small spec, and double the memory of a large one.
+// holdHeapSteady aims every collection at the same size of heap. Compiling makes much garbage, so
+// the usual pace would collect too often for a small catalog, and double the memory of a large one.
 func holdHeapSteady() {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
@@ -35,8 +38,8 @@ func holdHeapSteady() {
 
 // steadyPercent returns the growth for a heap that has so many bytes in use.
 func steadyPercent(live int64) int {
-	// A spec that needs more than the steady size gets nearly the usual pace: its heap doubles, less the saving.
-	const steady, saving = 70 << 20, 40 << 20
+	// A catalog that needs more than the steady size gets nearly the usual pace: its heap doubles, less the saving.
+	const steady, saving = 68 << 20, 40 << 20
 	goal := max(steady, 2*live-saving)
 	return int(min(100*(goal-live)/max(live, 1), firstPercent))
 }

@@ -8,7 +8,7 @@ func TestSteadyPercent(t *testing.T) {
 		want int
 	}{
 		"an empty heap keeps the first pace":      {live: 0, want: firstPercent},
-		"a small heap grows to the steady size":   {live: 10 << 20, want: 600},
+		"a small heap grows to the steady size":   {live: 10 << 20, want: 580},
 		"a heap near that size still has room":    {live: 55 << 20, want: 27},
 		"a huge heap grows at nearly usual speed": {live: 4000 << 20, want: 99},
 	} {

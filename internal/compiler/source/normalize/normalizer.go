@@ -84,7 +84,9 @@ func New(doc *document.Document, dialect Dialect, components *tree.Node) *Normal
 		hasReadOnly:   map[string]bool{},
 		inputNames:    map[string]string{},
 	}
-	n.Defs = schema.NewDefs(func(name string) *tree.Node { return n.defs[name] })
+	// A catalog outlives its document, so Defs must not lead back to the Normalizer.
+	defs := n.defs
+	n.Defs = schema.NewDefs(func(name string) *tree.Node { return defs[name] })
 	n.components.Members = make([]tree.Member, 0, len(components.Entries()))
 	for _, component := range components.Entries() {
 		n.addComponent(component.Key, component.Value)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/problem"
@@ -35,6 +36,24 @@ func (p previewer) Preview(ctx context.Context, name string, arguments []byte) (
 
 // Mocks reports whether a tool answers from its examples and runs nothing.
 func (p previewer) Mocks(name string) bool { return p.set.find(name).settings.Execute.Mock }
+
+// Unavailable says why no call to a tool can run, or returns "".
+func (p previewer) Unavailable(name string) string {
+	m := p.set.find(name)
+	listing := m.model().Listing
+	// A request needs no handler, and to compile the schemas of a thousand tools would only be slow.
+	if m.model().IsUpstream() && !listing.NoAPI && listing.Status != model.StatusUnavailable {
+		return ""
+	}
+	stages, err := m.stages()
+	if err == nil {
+		err = execute.CheckHandler(stages.executor)
+	}
+	if err != nil {
+		return newError(err, EffectNone).Detail
+	}
+	return ""
+}
 
 func (c *invocation) describe(ctx context.Context, arguments []byte) ([]byte, error) {
 	stages, err := c.stages()

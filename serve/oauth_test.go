@@ -115,14 +115,15 @@ func TestHideForbidden(t *testing.T) {
 	handler := registry(t, serve.Config{Authenticate: byName, HideForbidden: true})
 	// Only root may run ping. It asks first, so that its documents are in the cache when the others ask.
 	for path, sign := range map[string]string{
-		toolsPath:                  `"ping"`,
-		toolsPath + "?q=host":      `"ping"`,
-		toolsPath + "/ping":        "Pings a host",
-		toolsPath + "/ping/schema": `"host"`,
-		toolsPath + "/pinq":        "ping",
-		toolsPath + "/ping2":       "mirror of ping",
-		"/":                        "Pings a host",
-		"/tool/ping":               "Pings a host",
+		toolsPath:                   `"ping"`,
+		toolsPath + "?q=host":       `"ping"`,
+		toolsPath + "/ping":         "Pings a host",
+		toolsPath + "/ping/schema":  `"host"`,
+		toolsPath + "/pinq":         "ping",
+		toolsPath + "/ping2":        "mirror of ping",
+		"/ui/data/tools":            "Pings a host",
+		"/ui/data/tools/ping":       "Pings a host",
+		"/ui/data/tools/ping/views": "Pings a host",
 	} {
 		t.Run(path, func(t *testing.T) {
 			for _, who := range []string{"root", "ann", ""} {

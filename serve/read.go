@@ -26,7 +26,8 @@ var (
 	revalidate    = []string{"no-cache"}
 	personal      = []string{"private, no-cache"}
 	ownAssetsOnly = []string{"default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
-		"img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"}
+		"img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+		"require-trusted-types-for 'script'; trusted-types 'none'"}
 )
 
 // A renderer makes the document for a request. It may depend only on what a documentKey holds.

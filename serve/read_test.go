@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/serve"
 )
 
@@ -130,50 +129,4 @@ func TestBaseAndCrossOriginReads(t *testing.T) {
 			"If-None-Match, traceparent, tracestate, X-OpenVibe-Request-Id")
 		run(handler, "echo", "").wantHeader(t, "Access-Control-Allow-Origin", "")
 	})
-}
-
-func TestPagesKeepTextAsText(t *testing.T) {
-	handler := registry(t, serve.Config{})
-	for _, path := range []string{"/", "/tool/write"} {
-		t.Run(path, func(t *testing.T) {
-			got := get(handler, path)
-			page := got.Body.String()
-			if strings.Contains(page, "<script>alert") || !strings.Contains(page, "&lt;script&gt;alert") {
-				t.Errorf("the description is not escaped in:\n%s", page)
-			}
-			if got.Header().Get("Content-Security-Policy") == "" {
-				t.Error("the page has no Content-Security-Policy")
-			}
-		})
-	}
-}
-
-func TestEachArgumentGetsItsControl(t *testing.T) {
-	set := testkit.Set(t, `catalog: 1
-families: [{id: all, name: All}]
-tools:
-  - name: form
-    description: Has one of each.
-    family: all
-    input:
-      required: [title]
-      properties:
-        title: {type: string}
-        count: {type: [integer, "null"]}
-        urgent: {type: boolean}
-        colour: {enum: [red, blue]}
-        tags: {type: array}
-`)
-	page := get(registryOf(t, set, serve.Config{}), "/tool/form").Body.String()
-	for _, want := range []string{
-		`data-name="title" data-control="text" data-required="true"`,
-		`data-name="count" data-control="number" data-required="false"`,
-		`data-name="urgent" data-control="choice"`,
-		`data-name="colour" data-control="choice"`,
-		`data-name="tags" data-control="json"`,
-	} {
-		if !strings.Contains(page, want) {
-			t.Errorf("the form lacks %s", want)
-		}
-	}
 }

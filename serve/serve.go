@@ -124,10 +124,7 @@ func (s *server) newRoutes() *http.ServeMux {
 	mux.Handle(tool+"/run", route(s.run))
 	s.addJobRoutes(mux)
 
-	mux.Handle("/{$}", s.pageRoute(s.indexPage))
-	mux.Handle(pagePrefix+"{id}", s.pageRoute(s.toolPage))
-	mux.Handle("/assets/app.js", s.pageRoute(asset("web/app.js", "text/javascript")))
-	mux.Handle("/assets/app.css", s.pageRoute(asset("web/app.css", "text/css")))
+	s.addPageRoutes(mux)
 
 	mux.HandleFunc("/healthz", health)
 	mux.Handle("/", route(noRoute))
@@ -147,7 +144,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer s.logRequest(r, recorder, time.Now())
 		w = recorder
 	}
-	if refused := s.dispatch(w, r); refused != nil {
+	refused := s.dispatch(w, r)
+	switch {
+	case refused == nil:
+	case isWrongAddress(r, refused):
+		s.writeMissingPage(w, r, refused)
+	default:
 		s.challenge(w.Header(), r, refused)
 		writeProblem(w, refused)
 	}

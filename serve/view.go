@@ -16,7 +16,7 @@ const mostViews = 32
 // showsTools reports whether the answer to a request may tell which tools there are.
 func showsTools(r *http.Request) bool {
 	path := r.URL.Path
-	isCommon := path == "/healthz" || strings.HasPrefix(path, "/assets/") || strings.HasPrefix(path, metadataPath)
+	isCommon := path == "/healthz" || isFrameOrAsset(path) || strings.HasPrefix(path, metadataPath)
 	return !isCommon
 }
 

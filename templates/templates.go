@@ -15,3 +15,9 @@ func Text(name string) string {
 	}
 	return string(data)
 }
+
+// Has reports whether [Text] has a file of that name.
+func Has(name string) bool {
+	_, err := files.ReadFile(name)
+	return err == nil
+}

@@ -1,6 +1,8 @@
 package templates_test
 
 import (
+	"io/fs"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -59,12 +61,19 @@ func TestTheStarterCatalogCompilesWithoutAWarning(t *testing.T) {
 }
 
 func TestTheWebPageLoadsNothingFromOutside(t *testing.T) {
-	outside := regexp.MustCompile(`https?://|(src|href)="//|@import`)
-	for _, name := range []string{"web/pages.html", "web/app.js", "web/app.css"} {
-		t.Run(name, func(t *testing.T) {
-			if found := outside.FindString(templates.Text(name)); found != "" {
-				t.Errorf("it has %q", found)
-			}
-		})
+	outside := regexp.MustCompile(`https?://|["'(]//`)
+	err := fs.WalkDir(os.DirFS("."), "web", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if !templates.Has(name) {
+			t.Errorf("%s is not embedded", name)
+		} else if found := outside.FindString(templates.Text(name)); found != "" {
+			t.Errorf("%s has %q", name, found)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

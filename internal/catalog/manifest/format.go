@@ -89,6 +89,7 @@ func (r *catalogRecord) catalog() *model.Catalog {
 // input and output, which are too large to pass through encoding/json.
 type toolRecord struct {
 	ID          string           `json:"id"`
+	OperationID string           `json:"operationId,omitempty"`
 	Title       string           `json:"title"`
 	Description string           `json:"description"`
 	Returns     string           `json:"returns"`
@@ -115,6 +116,7 @@ type toolRecord struct {
 func recordOfTool(t *model.Tool) toolRecord {
 	return toolRecord{
 		ID:          t.ID,
+		OperationID: t.OperationID,
 		Title:       t.Title,
 		Description: t.Description,
 		Returns:     t.Returns,
@@ -142,6 +144,7 @@ func (r *toolRecord) tool(name string, c *model.Catalog) *model.Tool {
 		Catalog:     c,
 		Name:        name,
 		ID:          r.ID,
+		OperationID: r.OperationID,
 		Title:       r.Title,
 		Description: r.Description,
 		Returns:     r.Returns,

@@ -54,6 +54,7 @@ func fullTool() *model.Tool {
 	return &model.Tool{
 		Name:        "order",
 		ID:          "order",
+		OperationID: "orders/create",
 		Family:      "orders",
 		Tags:        []string{"Orders"},
 		Title:       "Order",
@@ -120,6 +121,7 @@ func fullPlan() *model.HTTP {
 		},
 		Security:      []map[string][]string{{"oauth": {"write"}}},
 		Redirects:     []int{303},
+		Stream:        &model.Stream{Framing: model.ServerSent, Switch: []string{"stream"}, Sentinel: "[DONE]"},
 		AnswerHeaders: []string{"Etag"},
 		Paging: &model.Paging{
 			Style: model.PageByLastID, Records: model.Path{"data"}, Argument: model.Path{"after"},
@@ -148,6 +150,7 @@ func fullListing() model.Listing {
 		},
 		Anonymous:  new(false),
 		Capability: "tools.net.probe",
+		Scope:      "orders.write",
 		QuotaClass: "slow",
 		Cost:       7,
 		Egress:     true,

@@ -17,6 +17,8 @@ type Tool struct {
 	Catalog *Catalog
 	// Name is what a model calls the tool by, and ID is its name in URLs.
 	Name, ID string
+	// OperationID is the spec's name for the tool. It is kept only where Name does not spell it.
+	OperationID string
 	// Family is the id of the group that the tool is shown in.
 	Family string
 	Tags   []string

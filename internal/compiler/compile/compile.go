@@ -23,6 +23,7 @@ import (
 	"github.com/toolc/toolc/internal/compiler/lock"
 	"github.com/toolc/toolc/internal/compiler/source/document"
 	"github.com/toolc/toolc/internal/compiler/source/overlay"
+	"github.com/toolc/toolc/internal/text/words"
 )
 
 // Env is what a compilation needs from outside.
@@ -140,6 +141,9 @@ func (c *compiler) assemble(tools []*candidate) *model.Catalog {
 	catalog := c.draft.Model
 	usedFamilies := map[string]bool{}
 	for _, o := range tools {
+		if c.namesAreOurs && words.Key(o.Key) != words.Key(o.Name) {
+			o.OperationID = o.Key
+		}
 		catalog.Tools = append(catalog.Tools, o.model())
 		usedFamilies[o.Family] = true
 	}

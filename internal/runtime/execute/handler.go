@@ -40,10 +40,19 @@ func newHandler(tool *model.Tool, config *Config) (*handler, error) {
 	return e, nil
 }
 
+// CheckHandler returns an error if an executor is for a tool whose handler the program lacks.
+func CheckHandler(executor Executor) error {
+	e, isHandler := executor.(*handler)
+	if !isHandler || e.handle != nil {
+		return nil
+	}
+	const format = "%s has no handler in this program; generate its package and pass one to New, or use a mock"
+	return problem.Errorf(problem.Unavailable, format, e.tool.Name)
+}
+
 func (e *handler) Prepare(_ context.Context, args admit.Arguments) (Run, error) {
-	if e.handle == nil {
-		const format = "%s has no handler in this program; generate its package and pass one to New, or use a mock"
-		return nil, problem.Errorf(problem.Unavailable, format, e.tool.Name)
+	if err := CheckHandler(e); err != nil {
+		return nil, err
 	}
 	return func(ctx context.Context, call Call) (Outcome, error) {
 		ended := e.await(e.config.handlerContext(ctx, e.tool), args.Object)

@@ -13,6 +13,8 @@ type Previewer interface {
 	Preview(ctx context.Context, name string, arguments []byte) ([]byte, error)
 	// Mocks reports whether a tool answers from its examples and runs nothing.
 	Mocks(name string) bool
+	// Unavailable says why no call to a tool can run, or returns "".
+	Unavailable(name string) string
 }
 
 // Previews holds the previewer of a *toolc.Set, which embeds it as a Tool is embedded.

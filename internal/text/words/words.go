@@ -13,6 +13,9 @@ import (
 // "getHTTPResponse_v2" gives get, http, response, v2.
 func Split(name string) []string { return slices.Collect(All(name)) }
 
+// Key returns a name without its case and punctuation, so that "issues/list-comments" and "IssuesListComments" agree.
+func Key(name string) string { return strings.Join(Split(name), "") }
+
 // All gives the words of Split one at a time.
 func All(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {

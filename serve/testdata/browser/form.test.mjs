@@ -139,7 +139,7 @@ it("gives back any value that passes through the form, whether it fits the schem
       return Array.isArray(value) ? value.map(sorted) : value;
     };
 
-    const form = new Arguments(sheet.arguments);
+    const form = new Arguments(sheet);
     const pairs = Array.from({ length: 400 }, () => {
       const value = object(4);
       form.write(value);

@@ -1,8 +1,10 @@
 // The page never sends what the user did not mean.
 import assert from "node:assert/strict";
+import { truncate, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { beforeEach } from "node:test";
 import { isFocused, it, phone, shows } from "./harness.mjs";
-import { sourceFile } from "./samples.mjs";
+import { scratchFolder, sourceFile } from "./samples.mjs";
 import { API, serve } from "./servers.mjs";
 
 const api = new API();
@@ -101,6 +103,30 @@ it("refuses a required text that is blank, and sends an empty one only when that
   await user.menu("/customer/name").selectOption("empty");
   await user.run();
   assert.equal(JSON.parse(api.last.body).customer.name, "");
+});
+
+it("does not take stray typing for a choice of null or empty", async (user) => {
+  await user.open(shop, "update-order");
+  await user.unfold();
+  await user.field("/state").press("Tab");
+  await isFocused(user.menu("/note"));
+  await user.page.keyboard.type("n");
+  assert.equal(await user.menu("/note").inputValue(), "absent");
+});
+
+it("refuses a file that could not be read, in either view", async (user) => {
+  await user.open(shop, "upload-product-photo");
+  await user.field("/sku").fill("KTL-1");
+  const path = join(scratchFolder(), "huge.png");
+  await writeFile(path, "");
+  await truncate(path, 65 * 1024 ** 2);
+  await user.field("/photo").setInputFiles(path);
+  for (const view of ["Form", "JSON"]) {
+    await user.tab(view);
+    await user.run(/Not sent/);
+    await shows(user.page.locator("form"), /is too large for this page/);
+  }
+  assert.deepEqual(api.requests, []);
 });
 
 it("refuses a required file that is not chosen", async (user) => {

@@ -23,7 +23,7 @@ export class Bench {
 
   constructor(tool) {
     this.#tool = tool;
-    this.#arguments = new Arguments(tool.arguments);
+    this.#arguments = new Arguments(tool);
     this.#uploads = tool.uploads && new Uploads(tool.uploads);
     this.#runner = new Runner(tool, {
       markFaults: (faults) => this.#arguments.mark(faults),

@@ -38,9 +38,10 @@ class ToolList {
     this.#order.value = query("order");
     const filters = el("div.filters", {}, this.#family, this.#effects, this.#order, this.#status);
     const finder = el("div.finder", { role: "search" }, this.#search, filters);
-    const json = el("a", { href: address("/api/v1/tools") }, "JSON");
-    const listing = el("div", {}, el("h1", {}, "Tools"), finder, this.#trouble, this.#rows, this.#more);
-    this.element = el("div.catalog", {}, listing, card("Prompt cost", json, this.#cost));
+    const json = el("a", { href: address("/api/v1/tools") }, "As JSON");
+    const head = el("div.list-head", {}, el("h1", {}, "Tools"), json);
+    const listing = el("div", {}, head, finder, this.#trouble, this.#rows, this.#more);
+    this.element = el("div.catalog", {}, listing, card("Prompt cost", [], this.#cost));
     this.#listen();
   }
 

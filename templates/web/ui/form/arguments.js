@@ -2,7 +2,7 @@
 import { el, fill, note } from "../dom.js";
 import { parse, pretty } from "../json.js";
 import { Tabs } from "../tabs.js";
-import { withAttachments, withStandIns } from "./attachment.js";
+import { attachmentsIn, withAttachments, withStandIns } from "./attachment.js";
 import { Reading } from "./reading.js";
 import { announce } from "./scalars.js";
 import { Place, Slot } from "./slot.js";
@@ -17,12 +17,12 @@ export class Arguments {
   /** others shows the faults that no field does. */
   #others = el("div", { role: "alert" });
 
-  constructor(outline) {
+  constructor({ arguments: outline, uploads }) {
     const [shape] = outline;
     const place = new Place(outline);
     const isPlain = shape.kind === "object";
     this.#root = isPlain ? place.editor(shape) : new Slot(place, { name: "arguments", shape });
-    const none = isPlain && !shape.fields && el("p.muted", {}, "This tool lists no arguments.");
+    const none = isPlain && !shape.fields && !uploads && el("p.muted", {}, "This tool lists no arguments.");
     const views = [
       { key: "form", label: "Form", panel: el("div", {}, none, this.#root.element) },
       { key: "json", label: "JSON", panel: el("div", {}, this.#json) },
@@ -92,7 +92,8 @@ export class Arguments {
       if (!(value instanceof Map)) {
         return refuse('The arguments must be a JSON object, such as {"name": "value"}.');
       }
-      return { value, faults: [] };
+      const unread = attachmentsIn(value).find((attachment) => attachment.failure);
+      return unread ? refuse(`${unread.name} ${unread.failure}.`) : { value, faults: [] };
     } catch (error) {
       return refuse(`This is not JSON: ${error.message}.`);
     }

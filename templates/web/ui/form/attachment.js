@@ -53,3 +53,10 @@ export function withStandIns(value) {
 export function withAttachments(value) {
   return mapScalars(value, (scalar) => picked.get(scalar) ?? scalar);
 }
+
+export function attachmentsIn(value) {
+  if (value instanceof Map || Array.isArray(value)) {
+    return [...value.values()].flatMap(attachmentsIn);
+  }
+  return value instanceof Attachment ? [value] : [];
+}

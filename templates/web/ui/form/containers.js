@@ -215,6 +215,6 @@ function filterFor(slots) {
     }
   };
   const onkeydown = (event) => event.key === "Enter" && event.preventDefault();
-  const label = `Find among ${slots.length} fields`;
-  return el("input.filter", { type: "search", placeholder: label, "aria-label": label, oninput, onkeydown });
+  const box = el("input", { type: "search", oninput, onkeydown });
+  return el("label.filter", {}, `Find among ${slots.length} fields`, box);
 }

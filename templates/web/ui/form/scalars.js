@@ -122,7 +122,7 @@ export class ChoiceEditor {
     // Quotes are only needed where "1" could be taken for 1.
     const areWords = values.every((value) => typeof value === "string");
     const options = this.#choices.map((choice, i) => el("option", {}, (areWords && values[i].trim()) || choice));
-    this.control = el("select", {}, el("option", { value: "" }, required ? "Choose…" : "—"), options);
+    this.control = el("select", {}, el("option", { value: "" }, required ? "Choose…" : "(absent)"), options);
     this.element = this.control;
     if (required && this.#choices.length === 1) {
       this.control.selectedIndex = 1;

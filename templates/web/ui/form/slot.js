@@ -35,6 +35,13 @@ export class Place {
   }
 }
 
+/** Someone who tabs on and types, expecting the next field, must not choose "empty" or "null" by their letters. */
+function ignoreLetters(event) {
+  if (/^\S$/u.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
+    event.preventDefault();
+  }
+}
+
 export class Slot {
   #place;
   #options;
@@ -49,7 +56,10 @@ export class Slot {
   #editor;
 
   #name = el("span.name", { id: uniqueID() });
-  #menu = el("select.mode", { oninput: () => this.#enter(this.#modes[this.#menu.selectedIndex]) });
+  #menu = el("select.mode", {
+    onkeydown: ignoreLetters,
+    oninput: () => this.#enter(this.#modes[this.#menu.selectedIndex]),
+  });
   #body = el("div.slot-body", { oninput: () => this.#followEditor() });
   #fault = el("p.fault", { id: uniqueID() });
   #aboutID = uniqueID();
@@ -113,7 +123,10 @@ export class Slot {
   #drawMenu() {
     const options = this.#modes.map((mode) => el("option", {}, mode.label));
     fill(this.#menu, options);
-    this.#menu.hidden = this.#modes.every((mode) => mode === this.#unset || mode === this.#usual);
+    const others = this.#modes.filter((mode) => mode !== this.#unset && mode !== this.#usual);
+    this.#menu.hidden = others.length === 0;
+    const onlyOffersEmpty = this.#unset === this.#usual && others.every((mode) => mode.label === "empty");
+    this.#menu.classList.toggle("rare", onlyOffersEmpty);
   }
 
   rename(name) {

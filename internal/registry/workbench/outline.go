@@ -71,7 +71,7 @@ type Variant struct {
 	Shape int    `json:"shape"`
 }
 
-// mostShapes ends the walk of a schema whose merged parts keep making new ones. Stripe's outputs have about 1,500.
+// mostShapes ends the walk of a schema whose merged parts keep making new ones. Stripe's outputs have about 1,000.
 const mostShapes = 20_000
 
 // OutlineOf returns the outline of a schema.

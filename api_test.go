@@ -16,19 +16,17 @@ import (
 
 var update = flag.Bool("update", false, "rewrite api.txt")
 
-// publicPackages are those whose exports a release keeps for good, by their path in the module.
-var publicPackages = []string{
-	"",
-	"/audit",
-	"/bind",
-	"/egress",
-	"/fixtures",
-	"/jobs", "/serve",
-	"/serve/mcpserve",
-	"/serve/oidcauth",
-	"/serve/pgstore",
-	"/telemetry",
-	"/testbench",
+// publicPackages returns those whose exports a release keeps for good, by their path in the module.
+func publicPackages(t *testing.T) []string {
+	// The shop is only an example, and the templates are files for toolc's own use.
+	unlisted := []string{"internal", "generated/shop", "templates"}
+	var paths []string
+	for _, path := range goList(t, "-f", `{{if ne .Name "main"}}{{.ImportPath}}{{end}}`, "./...") {
+		if !isUnder(fromRoot(path), unlisted) {
+			paths = append(paths, strings.TrimPrefix(path, version.Module))
+		}
+	}
+	return paths
 }
 
 func TestAPIListing(t *testing.T) {
@@ -50,7 +48,7 @@ func TestAPIListing(t *testing.T) {
 func listAPI(t *testing.T) string {
 	compiled := importCompiled(t)
 	var sections []string
-	for _, path := range publicPackages {
+	for _, path := range publicPackages(t) {
 		pkg, err := compiled.Import(version.Module + path)
 		if err != nil {
 			t.Fatal(err)
@@ -68,7 +66,7 @@ func listAPI(t *testing.T) string {
 // importCompiled returns an importer that reads the compiler's own export data.
 func importCompiled(t *testing.T) types.Importer {
 	args := []string{"-export", "-deps", "-f", "{{.ImportPath}}={{.Export}}"}
-	for _, path := range publicPackages {
+	for _, path := range publicPackages(t) {
 		args = append(args, "."+path)
 	}
 	exportFiles := map[string]string{}

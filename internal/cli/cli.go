@@ -75,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "print every warning, not only the first few")
+	root.SetUsageFunc(printUsage)
 	root.AddCommand(a.initCommand(), a.generateCommand(), a.checkCommand(), a.diffCommand())
 	root.AddCommand(a.convertCommand(), a.listCommand(), a.searchCommand(), a.validateCommand())
 	root.AddCommand(a.callCommand(), a.serveCommand(), a.mcpCommand())

@@ -5,8 +5,8 @@ import "github.com/toolc/toolc/internal/runtime/codec"
 // Nullable is a field that can be absent, null or a value, as a PATCH needs.
 // The zero Nullable is absent, and is left out of JSON by the omitzero tag.
 type Nullable[T any] struct {
-	value   *T `toolc:"content"`
-	present bool
+	value   *T   `toolc:"content"`
+	present bool `toolc:"present"`
 }
 
 // Some returns a Nullable that holds value.

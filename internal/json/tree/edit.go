@@ -91,6 +91,9 @@ func (n *Node) Map(change func(key string, child *Node) *Node) *Node {
 // Deduplicate gives a repeated key its first place and its last value, in
 // place, and tells onDuplicate, if there is one.
 func Deduplicate(members []Member, onDuplicate func(key string, at Pos)) []Member {
+	if surelyDistinct(members) {
+		return members
+	}
 	// places is nil for an object that is small enough to scan.
 	var places map[string]int
 	if len(members) > longestScan {
@@ -112,6 +115,27 @@ func Deduplicate(members []Member, onDuplicate func(key string, at Pos)) []Membe
 		kept = append(kept, m)
 	}
 	return kept
+}
+
+// surelyDistinct is a quick test that nearly every object passes. It looks
+// for an earlier copy of a key only if it has seen that key's sign, made of its first byte and its length.
+func surelyDistinct(members []Member) bool {
+	const mostMembers = 128
+	if len(members) > mostMembers {
+		return false
+	}
+	var seen [256]bool
+	for i, m := range members {
+		if m.Key == "" {
+			return false
+		}
+		sign := m.Key[0] + byte(len(m.Key))*27
+		if seen[sign] && findMember(members[:i], nil, m.Key) >= 0 {
+			return false
+		}
+		seen[sign] = true
+	}
+	return true
 }
 
 // longestScan is the number of members up to which scanning them is cheaper than making a map.

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -35,10 +34,15 @@ type ParseOptions struct {
 
 // Parse reads one JSON value. Strings in the result share memory with text.
 func Parse(text string, options ParseOptions) (*Node, error) {
+	var p parser
+	return p.parse(text, options)
+}
+
+func (p *parser) parse(text string, options ParseOptions) (*Node, error) {
 	if options.MaxDepth <= 0 || options.MaxDepth > deepest {
 		options.MaxDepth = deepest
 	}
-	p := parser{text: text, options: options, line: 1}
+	p.text, p.options, p.line = text, options, 1
 	root := p.value(1)
 	p.skipSpace()
 	if p.err == nil && p.at < len(text) {
@@ -79,6 +83,8 @@ type parser struct {
 	slab    []Node
 	items   []*Node
 	members []Member
+	// lent is nil unless the tree is only borrowed.
+	lent *lentMemory
 }
 
 func (p *parser) pos() Pos { return Pos{Line: p.line, Column: int32(p.at - p.columnZero + 1)} }
@@ -128,16 +134,24 @@ func (p *parser) take(c byte) bool {
 
 func (p *parser) newNode() *Node {
 	if len(p.slab) == 0 {
-		// The slab is sized by the text that remains, so that a short value gets a small one.
-		const smallestSlab, largestSlab, bytesPerNode = 3, 256, 16
-		expected := (len(p.text) - p.at) / bytesPerNode
-		p.slab = make([]Node, min(smallestSlab+expected, largestSlab))
+		p.slab = p.newSlab()
 	}
 	n := &p.slab[0]
 	p.slab = p.slab[1:]
 	n.File = p.options.File
 	n.Pos = p.pos()
 	return n
+}
+
+// newSlab is sized by the text that remains, so that a short value gets a small one.
+func (p *parser) newSlab() []Node {
+	const smallestSlab, largestSlab, bytesPerNode = 3, 256, 16
+	expected := (len(p.text) - p.at) / bytesPerNode
+	size := min(smallestSlab+expected, largestSlab)
+	if p.lent != nil {
+		return p.lent.nodes.take(size)
+	}
+	return make([]Node, size)
 }
 
 func (p *parser) value(depth int) *Node {
@@ -218,10 +232,9 @@ func (p *parser) array(depth int) []*Node {
 			p.unexpected("',' or ']'")
 		}
 	}
-	items := slices.Clone(p.items[base:])
+	items := p.keepItems(p.items[base:])
 	p.items = p.items[:base]
-	// Nodes are shared, so an append to one must never find spare room.
-	return slices.Clip(items)
+	return items
 }
 
 func (p *parser) object(depth int) []Member {
@@ -249,7 +262,7 @@ func (p *parser) object(depth int) []Member {
 			p.unexpected("',' or '}'")
 		}
 	}
-	members := slices.Clone(p.members[base:])
+	members := p.keepMembers(Deduplicate(p.members[base:], p.options.OnDuplicate))
 	p.members = p.members[:base]
-	return slices.Clip(Deduplicate(members, p.options.OnDuplicate))
+	return members
 }

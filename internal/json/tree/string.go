@@ -75,7 +75,7 @@ func (p *parser) string() string {
 		case c < ' ':
 			p.fail("a string holds a line break or control character that must be escaped")
 		case c < utf8.RuneSelf:
-			p.at++
+			p.at += plainLength(p.text[p.at:])
 		default:
 			_, size := utf8.DecodeRuneInString(p.text[p.at:])
 			if size == 1 {
@@ -89,6 +89,24 @@ func (p *parser) string() string {
 	}
 	p.unexpected(`the closing '"'`)
 	return ""
+}
+
+// isPlain is set for each byte of ASCII that stands for itself in a string.
+var isPlain = func() (set [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		set[c] = c != '"' && c != '\\'
+	}
+	return set
+}()
+
+// plainLength counts the plain bytes that a text starts with.
+func plainLength(text string) int {
+	for i := range len(text) {
+		if !isPlain[text[i]] {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // escape reads an escape, or the two that spell a surrogate pair.

@@ -37,12 +37,11 @@ func (u UnfitArguments) Error() string { return Mismatches(u).Error() }
 
 // Unmarshal reads JSON into what v points to. Its error is a syntax error or Mismatches.
 func Unmarshal(data []byte, v any) error {
-	n, err := tree.ParseBytes(data)
+	var d decoder
+	err := tree.Borrow(data, func(n *tree.Node) { d.value(n, reflect.ValueOf(v).Elem()) })
 	if err != nil {
 		return err
 	}
-	var d decoder
-	d.value(n, reflect.ValueOf(v).Elem())
 	return d.mismatches.orNil()
 }
 
@@ -60,11 +59,16 @@ func UnmarshalVariant(data []byte, v any) error {
 // UnmarshalStruct is Unmarshal for a struct's own UnmarshalJSON method, which it
 // does not call. By the convention for such methods, null changes nothing.
 func UnmarshalStruct(data []byte, v any) error {
-	n, err := tree.ParseBytes(data)
-	if err != nil || n.Is(tree.Null) {
+	var mismatches Mismatches
+	err := tree.Borrow(data, func(n *tree.Node) {
+		if !n.Is(tree.Null) {
+			mismatches = DecodeStruct(n, v)
+		}
+	})
+	if err != nil {
 		return err
 	}
-	return DecodeStruct(n, v).orNil()
+	return mismatches.orNil()
 }
 
 // DecodeStruct is UnmarshalStruct for JSON that is already parsed.
@@ -126,6 +130,8 @@ func (d *decoder) child(step string, n *tree.Node, v reflect.Value) {
 func (d *decoder) value(n *tree.Node, v reflect.Value) (fits bool) {
 	has := methodsOf(v.Type())
 	switch {
+	case has.isNullable:
+		return d.nullable(n, v)
 	case has.unmarshalsJSON && v.Type() == timeType:
 		return d.time(n, v)
 	case has.unmarshalsJSON:

@@ -32,7 +32,8 @@ func MarshalStruct(v any) ([]byte, error) {
 
 // MarshalInput is MarshalStruct, and also returns how much of the JSON is the base64 of byte slices.
 func MarshalInput(v any) (data []byte, fileBytes int, err error) {
-	var e encoder
+	const usualBytes = 64
+	e := encoder{out: make([]byte, 0, usualBytes)}
 	e.structure(reflect.ValueOf(v), 0)
 	return e.out, e.fileBytes, e.err
 }

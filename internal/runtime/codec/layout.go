@@ -14,7 +14,7 @@
 //	type:TYPES                     a union's variant for these JSON types
 //	case:KEY=VALUE&KEY=VALUE       a union's variant for objects with these values, URL-encoded
 //	unknown                        a union's raw JSON when no variant applies
-//	content                        the value of a wrapper that converts itself, as Nullable does
+//	content, present               the value of a Nullable, and whether it is there
 //	status:CODES                   an Output's field for the answers with these statuses
 //	answer                         an Output's field for every other answer
 //
@@ -41,9 +41,9 @@ type layout struct {
 	fields []field
 	// indexByName maps the name of a property to the index of its field.
 	indexByName map[string]int
-	// rest, unknown and content are the indices of the fields with those tags.
-	rest, unknown, content int
-	variants               []variant
+	// rest, unknown, content and present are the indices of the fields with those tags.
+	rest, unknown, content, present int
+	variants                        []variant
 	// answers has the fields with a status tag, and usualAnswer is the index of the one with the answer tag.
 	answers     []answer
 	usualAnswer int
@@ -121,6 +121,8 @@ func (l *layout) readTags(index int, f reflect.StructField) {
 	switch role {
 	case "content":
 		l.content = index
+	case "present":
+		l.present = index
 	case "answer":
 		l.usualAnswer = index
 		l.readJSONTag(field{index: index}, f)

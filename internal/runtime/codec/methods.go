@@ -18,6 +18,7 @@ type methods struct {
 	// marshals is set if a value has MarshalJSON or MarshalText, and pointerMarshals if a pointer to it has.
 	marshals, pointerMarshals      bool
 	unmarshalsJSON, unmarshalsText bool
+	isNullable                     bool
 }
 
 var methodsByType sync.Map // reflect.Type to methods
@@ -36,6 +37,7 @@ func methodsOf(t reflect.Type) methods {
 		pointerMarshals: isMarshaler(pointer),
 		unmarshalsJSON:  implements[json.Unmarshaler](pointer),
 		unmarshalsText:  implements[encoding.TextUnmarshaler](pointer),
+		isNullable:      isNullable(t),
 	}
 	methodsByType.Store(t, found)
 	return found

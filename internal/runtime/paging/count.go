@@ -13,7 +13,7 @@ import (
 
 // countRecords goes on at the offset after this page's records.
 func (p *Page) countRecords(x Exchange) {
-	if p.count == 0 {
+	if p.count() == 0 {
 		return
 	}
 	offset, isGiven := integer(p.given(p.plan.Argument))
@@ -23,7 +23,7 @@ func (p *Page) countRecords(x Exchange) {
 		return
 	}
 	p.mayRepeat = p.plan.First == nil && (!isGiven || offset == 0)
-	p.moveTo(p.plan.Argument, tree.NewInt64(p.offset()+int64(p.count)))
+	p.moveTo(p.plan.Argument, tree.NewInt64(p.offset()+int64(p.count())))
 }
 
 // offset returns the least offset that this page's first record can have.
@@ -42,7 +42,7 @@ func (p *Page) countPages(x Exchange) {
 	}
 	pages, _ := integer(scalarAt(x.Value, p.plan.Pages))
 	saysMore := read < pages || saysYes(scalarAt(x.Value, p.plan.More))
-	if !saysMore && (p.count == 0 || read == pages || p.ends(x, (read-1)*p.leastSize())) {
+	if !saysMore && (p.count() == 0 || read == pages || p.ends(x, (read-1)*p.leastSize())) {
 		return
 	}
 	if stated, isStated := integer(scalarAt(x.Value, p.plan.More)); isStated && p.number == nil {
@@ -79,7 +79,7 @@ func (p *Page) ends(x Exchange, before int64) bool {
 	// Some APIs call the length of the page its total.
 	size, _ := p.askedSize()
 	mayBeLength := before == 0 && size == total
-	return total == before+int64(p.count) && !mayBeLength
+	return total == before+int64(p.count()) && !mayBeLength
 }
 
 func (p *Page) firstOr(otherwise int64) int64 {
@@ -106,9 +106,9 @@ func (p *Page) askedSize() (size int64, isHonoured bool) {
 func (p *Page) leastSize() int64 {
 	// A short page with another after it shows that the spec is wrong about the size.
 	if size, isHonoured := p.askedSize(); isHonoured && (p.next == nil || p.isGuess) {
-		return max(size, int64(p.count))
+		return max(size, int64(p.count()))
 	}
-	return int64(p.count)
+	return int64(p.count())
 }
 
 func (p *Page) rules(argument model.Path) *tree.Node {
@@ -118,6 +118,9 @@ func (p *Page) rules(argument model.Path) *tree.Node {
 // integer reads a count, which APIs also write in quotes. One too large to calculate with is none.
 func integer(value *tree.Node) (int64, bool) {
 	const bits = 40
+	if value == nil {
+		return 0, false
+	}
 	n, err := strconv.ParseInt(value.Str(), 10, bits)
 	if err != nil {
 		return 0, false

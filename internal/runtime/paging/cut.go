@@ -52,7 +52,7 @@ func (p *Page) AfterCut(whole, shown, next []byte) Offer {
 // records that fit. It is zero if no size would make this page shorter.
 func (p *Page) smallerSize(fitting int) int64 {
 	asked, isGiven := integer(p.given(p.plan.Size))
-	isIgnored := isGiven && asked > 0 && asked < int64(p.count)
+	isIgnored := isGiven && asked > 0 && asked < int64(p.count())
 	if len(p.plan.Size) == 0 || isIgnored {
 		return 0
 	}
@@ -62,7 +62,7 @@ func (p *Page) smallerSize(fitting int) int64 {
 	if rules.Has("enum") {
 		size = largestUpTo(rules.Get("enum").List(), size)
 	}
-	if size >= int64(p.count) {
+	if size >= int64(p.count()) {
 		return 0
 	}
 	return size
@@ -82,9 +82,9 @@ func largestUpTo(choices []*tree.Node, limit int64) (largest int64) {
 func (p *Page) resume(kept int, size int64) *tree.Node {
 	var position *tree.Node
 	switch {
-	case kept == 0 || kept >= p.count:
+	case kept == 0 || kept >= p.count():
 	case p.plan.Style == model.PageByLastID && !p.goesBackward():
-		position = scalarAt(p.records[kept-1], p.plan.Next)
+		position = scalarAt(p.listed().records[kept-1], p.plan.Next)
 	case p.countsBy(model.PageByOffset, pagename.Offset) && p.movesByArgumentAlone():
 		position = tree.NewInt64(p.offset() + int64(kept))
 	case size > 0 && p.countsBy(model.PageByNumber, pagename.Number) && p.movesByArgumentAlone():

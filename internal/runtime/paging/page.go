@@ -27,9 +27,8 @@ type Page struct {
 	plan *model.Paging
 	// args are those of the call, less the fixed and bound ones.
 	args *tree.Node
-	// count is the number of records. For a plan that goes by their ids, records has them.
-	count   int
-	records []json.RawMessage
+	// list has the records. Use it through [Page.listed].
+	list list
 	// isEmpty is set for an answer without content.
 	isEmpty bool
 	// hasLinks is set if the answer has a Link header that is about pages.
@@ -74,11 +73,7 @@ func Read(x Exchange) *Page {
 
 	p := &Page{tool: x.Tool, plan: plan, args: visible(x.Tool, x.Args), hasLinks: hasLinks}
 	p.isEmpty = x.Response.IsEmpty()
-	records, isList := recordsIn(x.Value, plan.Records)
-	p.count = len(records)
-	if plan.Style == model.PageByLastID {
-		p.records = records
-	}
+	p.list.answer = x.Value
 	p.number = p.ownNumber(x.Value)
 
 	switch {
@@ -89,7 +84,7 @@ func Read(x Exchange) *Page {
 		// This is the last page.
 	case plan.Style == model.PageByURL || plan.Style == model.PageByCursor:
 		p.followPointer(x)
-	case !isList || hasLinks:
+	case !p.listed().isList || hasLinks:
 		// There is nothing to count, or the links lead only back.
 	case plan.Style == model.PageByLastID:
 		p.followLastID(x.Value)
@@ -163,12 +158,12 @@ func (p *Page) isURL(text string) bool {
 
 // followLastID goes on after the last record, or before the first if the caller is going backward.
 func (p *Page) followLastID(value []byte) {
-	if p.count == 0 {
+	if p.count() == 0 {
 		return
 	}
-	argument, record := p.plan.Argument, p.records[p.count-1]
+	argument, record := p.plan.Argument, p.listed().records[p.count()-1]
 	if p.goesBackward() {
-		argument, record = p.plan.Before, p.records[0]
+		argument, record = p.plan.Before, p.listed().records[0]
 	}
 	id := scalarAt(record, p.plan.Next)
 	if isBlank(id) {

@@ -2,6 +2,7 @@ package paging
 
 import (
 	"encoding/json"
+	"sync"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/catalog/pagename"
@@ -11,6 +12,33 @@ import (
 
 // longestPointer bounds what is parsed as a cursor, since a tree costs many times its text.
 const longestPointer = 256 << 10
+
+// A list is the records of an answer. They are found when first
+// needed, since a page that has a link or a cursor seldom needs them.
+type list struct {
+	once sync.Once
+	// answer is nil once the records have been found.
+	answer []byte
+
+	isList bool
+	count  int
+	// records is kept only for a plan that goes by their ids.
+	records []json.RawMessage
+}
+
+func (p *Page) listed() *list {
+	l := &p.list
+	l.once.Do(func() {
+		records, isList := recordsIn(l.answer, p.plan.Records)
+		l.answer, l.isList, l.count = nil, isList, len(records)
+		if p.plan.Style == model.PageByLastID {
+			l.records = records
+		}
+	})
+	return l
+}
+
+func (p *Page) count() int { return p.listed().count }
 
 // descend returns the text at a path of a JSON value. If a member is missing,
 // it returns the value that lacks it, and false.

@@ -96,7 +96,7 @@ func (w *Walk) recordsOf(value, next []byte, page *Page) ([]json.RawMessage, err
 		plan = impliedPlan(w.tool, value)
 	}
 	records, isList := recordsIn(value, plan.Records)
-	isSelectedAway := len(w.tool.Select) > 0 && page != nil && page.count > 0 && len(records) == 0
+	isSelectedAway := len(w.tool.Select) > 0 && page != nil && page.count() > 0 && len(records) == 0
 	switch {
 	case isSelectedAway && !hasArray(value, plan.Records):
 		return nil, w.failure("select in toolc.yaml leaves out its records, which are in " + plan.Records.String())
@@ -154,8 +154,8 @@ func (w *Walk) isPastTheEnd() bool {
 	}
 	// Later pages that are all as long show a cap on the size, which the first alone cannot.
 	size, _ := w.last.askedSize()
-	isShortFirst := len(w.asked) <= 2 && int64(w.last.count) < size
-	return w.last.count < w.longest || isShortFirst
+	isShortFirst := len(w.asked) <= 2 && int64(w.last.count()) < size
+	return w.last.count() < w.longest || isShortFirst
 }
 
 // counts reports whether toolc worked out the next position, so that nothing shows whether the server reads it.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/rawjson"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
@@ -22,7 +23,7 @@ func (r *Response) Value(expected model.Answer) json.RawMessage {
 	}
 	media := r.Media()
 	labelledJSON := httpsyntax.IsJSON(media)
-	if labelledJSON && json.Valid(r.Body) && utf8.Valid(r.Body) {
+	if labelledJSON && rawjson.Valid(r.Body) && utf8.Valid(r.Body) {
 		return bytes.TrimSpace(r.Body)
 	}
 	labelledText := (labelledJSON || httpsyntax.IsText(media)) && r.isDecodable()
@@ -34,7 +35,7 @@ func (r *Response) Value(expected model.Answer) json.RawMessage {
 	trimmed := bytes.TrimSpace(text)
 	looksLikeJSON := bytes.HasPrefix(trimmed, []byte("{")) || bytes.HasPrefix(trimmed, []byte("["))
 	mayBeJSON := labelledJSON || looksLikeJSON && expected == model.AnswerJSON
-	if mayBeJSON && json.Valid(trimmed) {
+	if mayBeJSON && rawjson.Valid(trimmed) {
 		return mended(trimmed)
 	}
 	if !labelledText && (httpsyntax.IsBinary(media) || expected == model.AnswerBinary) {

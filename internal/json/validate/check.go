@@ -30,6 +30,9 @@ func (v *Validator) CheckUpTo(ctx context.Context, value *tree.Node, limit int) 
 	if faults := absurdNumbers(value, limit); faults != nil {
 		return faults, nil
 	}
+	if v.flat.surelyFits(value) {
+		return nil, ctx.Err()
+	}
 	checker, err := v.borrow(ctx)
 	if err != nil {
 		return nil, err

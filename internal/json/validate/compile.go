@@ -16,6 +16,8 @@ type Validator struct {
 	source
 	// branching holds the definitions if a check can take far more steps than the value has parts.
 	branching *schema.Defs
+	// flat is nil unless the schema is simple enough for it.
+	flat *flatObject
 
 	// mu guards idle, which holds the compiled copies that no check is using. See [checker].
 	// A channel would tie the Validator to the testing/synctest bubble in which it was first used.
@@ -52,6 +54,7 @@ func Compile(defs *schema.Defs, root *tree.Node, matchTimeout time.Duration) (*V
 	if err != nil {
 		return nil, err
 	}
+	v.flat = flatObjectOf(document)
 	if branches && document.Has("$defs") {
 		v.branching = schema.DefsOf(document)
 	}

@@ -58,7 +58,7 @@ func (e *requests) buildPiped(ctx context.Context, args *tree.Node, ends *pipe.E
 		return nil, problem.Errorf(problem.Unavailable, format, e.tool.Name, tree.Pointer(stream.Switch...))
 	}
 	if stream.Accept != "" {
-		request.Header.Set("Accept", stream.Accept)
+		request.Accept = stream.Accept
 	}
 	return request, nil
 }

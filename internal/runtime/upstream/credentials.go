@@ -105,6 +105,9 @@ func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, token
 	ctx := out.request.Context()
 	chosen := c.choose(ctx, c.asCaller(ctx, tool.HTTP.Security))
 	c.reportUnsent(tool, chosen)
+	if chosen == nil {
+		return nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(chosen)) {
 		secret := c.secret(ctx, name)
 		if secret == "" {
@@ -134,7 +137,7 @@ func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, token
 
 // reportUnsent tells of the credentials that the program has given and the tool's security has no use for.
 func (c *Client) reportUnsent(tool *model.Tool, chosen map[string][]string) {
-	if c.config.OnUnsent == nil {
+	if c.config.OnUnsent == nil || len(c.config.Credentials) == 0 {
 		return
 	}
 	for _, scheme := range slices.Sorted(maps.Keys(c.config.Credentials)) {

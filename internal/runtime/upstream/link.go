@@ -18,7 +18,11 @@ var (
 // NextLink returns the target that the answer's Link header calls next, or "".
 // isPaged is also set if the header leads only to other pages, as that of a last page does.
 func (r *Response) NextLink() (target string, isPaged bool) {
-	for _, match := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
+	links := r.Header.Values("Link")
+	if links == nil {
+		return "", false
+	}
+	for _, match := range link.FindAllStringSubmatch(strings.Join(links, ","), -1) {
 		relations := relationsIn(match[2])
 		if slices.Contains(relations, "next") {
 			return match[1], true

@@ -29,12 +29,16 @@ type outgoing struct {
 	answerHeaders []string
 }
 
+// alwaysPrivate has no spare room, so an append to it makes a copy.
+var alwaysPrivate = []string{"Authorization", "Cookie", "Referer"}
+
 // prepare makes one attempt's request.
 func (c *Client) prepare(
 	ctx context.Context, tool *model.Tool, request *wire.Request, tokens tokenSource,
 ) (*outgoing, error) {
 	server := cmp.Or(c.config.BaseURL, tool.Server())
-	if !isUsableServer(server) {
+	// New has checked the base URL.
+	if c.config.BaseURL == "" && !isUsableServer(server) {
 		return nil, unusableServer(server)
 	}
 	server, _, _ = strings.Cut(server, "#")
@@ -58,14 +62,19 @@ func (c *Client) prepare(
 			return nil, err
 		}
 	}
-	r.Header = request.Header.Clone()
+	for name, values := range request.Header {
+		r.Header[name] = slices.Clone(values)
+	}
+	if request.Accept != "" {
+		r.Header.Set("Accept", request.Accept)
+	}
 	if r.Header.Get("User-Agent") == "" {
 		r.Header.Set("User-Agent", "toolc")
 	}
 
 	out := &outgoing{
 		request:        r,
-		privateHeaders: []string{"Authorization", "Cookie", "Referer"},
+		privateHeaders: alwaysPrivate,
 		answerHeaders:  tool.HTTP.AnswerHeaders,
 	}
 	for name, values := range c.config.Header {

@@ -69,7 +69,7 @@ func (r *Response) Media() string { return httpsyntax.Essence(r.Header.Get("Cont
 
 // IsEmpty reports whether the answer has no content.
 func (r *Response) IsEmpty() bool {
-	return len(r.Body) == 0 || httpsyntax.IsJSON(r.Media()) && len(bytes.TrimSpace(r.Body)) == 0
+	return len(r.Body) == 0 || len(bytes.TrimSpace(r.Body)) == 0 && httpsyntax.IsJSON(r.Media())
 }
 
 // RetryAfter returns how long the upstream asks its callers to wait, or 0.
@@ -121,8 +121,12 @@ func readBody(method string, answer *http.Response, limit int) ([]byte, error) {
 func readAll(source io.Reader, expected int) ([]byte, error) {
 	const longestPiece = 64 << 10
 	var full [][]byte
-	// The spare room lets the reader find the end without a further piece.
-	piece := make([]byte, 0, max(expected, 0)+bytes.MinRead)
+	room := bytes.MinRead
+	if expected > 0 {
+		// The spare byte lets the reader find the end without a further piece.
+		room = expected + 1
+	}
+	piece := make([]byte, 0, room)
 	for {
 		n, err := source.Read(piece[len(piece):cap(piece)])
 		piece = piece[:len(piece)+n]

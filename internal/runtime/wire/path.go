@@ -10,21 +10,26 @@ import (
 
 const badSegment = `is part of the URL's path, so it must not be empty, "." or ".."`
 
-// valueMark stands before each value until the whole path is known. Escaping keeps it out of everything else.
+// valueMark stands before a value that is to be checked in the whole path. Escaping keeps it out of everything else.
 const valueMark = "\x00"
 
 func (b *builder) path(template string) string {
-	var filledArgs []string
+	var markedArgs []string
 	marked := httpsyntax.Fill(template, escapeLiteralPath, func(name string) string {
 		p, declared := b.pathParams.find(name)
 		if !declared {
 			return escapeLiteralPath("{" + name + "}")
 		}
-		filledArgs = append(filledArgs, p.Arg)
-		return valueMark + b.pathValue(p, template)
+		text := b.pathValue(p, template)
+		if text != "" && !p.AllowSlash {
+			// This is no dot segment, so nothing beside it can make it part of one.
+			return text
+		}
+		markedArgs = append(markedArgs, p.Arg)
+		return valueMark + text
 	})
-	if len(b.faults) == 0 {
-		b.checkSegments(marked, filledArgs)
+	if len(b.faults) == 0 && markedArgs != nil {
+		b.checkSegments(marked, markedArgs)
 	}
 	path := strings.ReplaceAll(marked, valueMark, "")
 	if path != "" && !strings.HasPrefix(path, "/") {
@@ -51,7 +56,7 @@ func (b *builder) checkSegments(marked string, args []string) {
 
 func (b *builder) pathValue(p model.Param, template string) string {
 	value := b.value(p)
-	if value == nil || len(partsOf(value)) == 0 {
+	if value == nil || !value.IsScalar() && len(partsOf(value)) == 0 {
 		b.refuse(badSegment, p.Arg)
 		return ""
 	}

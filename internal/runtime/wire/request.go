@@ -20,6 +20,8 @@ type Request struct {
 	// Path and Query are percent-encoded.
 	Path, Query string
 	Header      http.Header
+	// Accept, unless empty, is that header. It stands apart because most requests have no other, and so fill no map.
+	Accept string
 	// Body is nil if the request has none, and empty if it has one of no bytes.
 	Body []byte
 	// Piped is the body if it has uploads in it. Body then only describes it.
@@ -39,6 +41,7 @@ func Build(plan *model.HTTP, args *tree.Node, uploads ...*pipe.Upload) (*Request
 		Path:   b.path(pathTemplate),
 		Query:  b.query(queryTemplate),
 		Header: b.header(),
+		Accept: plan.Accept,
 	}
 	if plan.Body != nil {
 		b.addBody(request, payloadOf(plan, args))
@@ -105,9 +108,6 @@ func (b *builder) header() http.Header {
 	}
 	if len(cookies) > 0 {
 		AddCookie(header, strings.Join(cookies, "; "))
-	}
-	if b.plan.Accept != "" {
-		header.Set("Accept", b.plan.Accept)
 	}
 	return header
 }

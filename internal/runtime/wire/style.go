@@ -40,6 +40,9 @@ func partsOf(value *tree.Node) []tree.Member {
 
 // join writes a value's parts with between among them, and assign after each key.
 func join(value *tree.Node, between, assign string, escape escaper) string {
+	if value.IsScalar() {
+		return escape(textOf(value))
+	}
 	var written []string
 	for _, part := range partsOf(value) {
 		text := escape(textOf(part.Value))

@@ -195,10 +195,13 @@ func TestHeader(t *testing.T) {
 	encoded.AllowReserved = true
 	plan := &model.HTTP{Accept: "text/csv", Params: []model.Param{version, param(model.InCookie, "token"), encoded}}
 
-	got := build(t, plan, `{"x-version":null,"token":"a+/=;%","encoded":"%3B"}`).Header
+	request := build(t, plan, `{"x-version":null,"token":"a+/=;%","encoded":"%3B"}`)
+	if request.Accept != "text/csv" {
+		t.Errorf("it accepts %q", request.Accept)
+	}
+	got := request.Header
 	wire.AddCookie(got, "key=secret")
 	want := http.Header{
-		"Accept":    {"text/csv"},
 		"X-Version": {"2"},
 		"Cookie":    {"token=a+/=%3B%25; encoded=%3B; key=secret"},
 	}

@@ -14,6 +14,7 @@ func SplitPath(key string) (path, query string) {
 // name, and the text between them with what literal gives for it.
 func Fill(template string, literal, variable func(string) string) string {
 	var out strings.Builder
+	out.Grow(2 * len(template))
 	for {
 		before, rest, opened := strings.Cut(template, "{")
 		name, after, closed := strings.Cut(rest, "}")

@@ -3,9 +3,10 @@
 package pagename
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // Role is what a parameter does for paging, going by its name alone.
@@ -31,7 +32,7 @@ const (
 // roles has a pattern for the plain names of each role. The first that matches wins.
 var roles = []struct {
 	role  Role
-	names *regexp.Regexp
+	names *lazyregexp.Regexp
 }{
 	{Cursor, whole(`(next)?(page|paging|pagination)?(cursor|marker)|(start|after)cursor|cursormark|` +
 		`(next|page|nextpage|paging|pagination|skip|scroll|starting)token|(xms|x)?continuation(token)?|continue|` +
@@ -45,7 +46,7 @@ var roles = []struct {
 		`size|limit|count|max(results?|items|records|rows|count|entries)?|top|take|rows|first`)},
 }
 
-func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
+func whole(pattern string) *lazyregexp.Regexp { return lazyregexp.New(`^(?:` + pattern + `)$`) }
 
 // Plain returns a name in lower case and without its signs, so that page_size, pageSize and page[size] are one.
 func Plain(name string) string {

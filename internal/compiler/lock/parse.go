@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +13,14 @@ import (
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/charset"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // The names in a lock go into generated code and URLs as they are, so each is checked.
 var (
-	validName   = regexp.MustCompile(`^[A-Za-z][\w-]{0,63}$`)
-	validID     = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
-	validGoName = regexp.MustCompile(`^\p{Lu}[\pL\p{Nd}_]*$`)
+	validName   = lazyregexp.New(`^[A-Za-z][\w-]{0,63}$`)
+	validID     = lazyregexp.New(`^[a-z][a-z0-9-]{0,39}$`)
+	validGoName = lazyregexp.New(`^\p{Lu}[\pL\p{Nd}_]*$`)
 )
 
 var (

@@ -2,16 +2,16 @@ package naming
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/toolc/toolc/internal/text/httpsyntax"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 	"github.com/toolc/toolc/internal/text/words"
 )
 
 var (
-	versionSegment = regexp.MustCompile(`^(api|rest|v\d[\w.]*|\d[\d.-]*)$`)
-	pathVariable   = regexp.MustCompile(`\{([^}]*)\}`)
+	versionSegment = lazyregexp.New(`^(api|rest|v\d[\w.]*|\d[\d.-]*)$`)
+	pathVariable   = lazyregexp.New(`\{([^}]*)\}`)
 )
 
 // Segments returns a path's segments after any leading "api" or version.

@@ -2,12 +2,12 @@
 package naming
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 	"github.com/toolc/toolc/internal/text/words"
 )
 
@@ -72,11 +72,11 @@ func startsWithLetter(name string) bool { return name != "" && unicode.IsLetter(
 const MaxArgument = 64
 
 var (
-	validArgument = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
+	validArgument = lazyregexp.New(`^[a-zA-Z0-9_.-]{1,64}$`)
 	// separators includes the underscore, so that a run such as "__[" becomes only one.
-	separators = regexp.MustCompile(`[^a-zA-Z0-9.-]+`)
+	separators = lazyregexp.New(`[^a-zA-Z0-9.-]+`)
 	// A trailing comparison is all that tells "date<" from "date>=", so it is spelled out.
-	trailingComparison = regexp.MustCompile(`[<>]=?$`)
+	trailingComparison = lazyregexp.New(`[<>]=?$`)
 	comparisonNames    = strings.NewReplacer("<=", "_lte", ">=", "_gte", "<", "_lt", ">", "_gt")
 )
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/pagename"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // The extensions in which a spec declares how an operation pages.
@@ -88,7 +88,7 @@ func (r *extensionReader) speakeasy(extension *tree.Node) *model.Paging {
 }
 
 // lastItem matches a JSONPath into the last item of an array, such as $.data[-1].id.
-var lastItem = regexp.MustCompile(`^(.*)\[(?:-1:?|\(@\.length ?- ?1\))\](.+)$`)
+var lastItem = lazyregexp.New(`^(.*)\[(?:-1:?|\(@\.length ?- ?1\))\](.+)$`)
 
 func (r *extensionReader) fern(extension *tree.Node) *model.Paging {
 	argument := func(key string) model.Path { return r.argumentAt(r.path(extension.Get(key)), false) }
@@ -129,7 +129,7 @@ func (r *extensionReader) azure(extension *tree.Node) *model.Paging {
 }
 
 // pathStep matches the next step of a JSONPath that only names members.
-var pathStep = regexp.MustCompile(`^(?:\.([^.\[\]*]+)|\['([^']*)'\]|\["([^"]*)"\])`)
+var pathStep = lazyregexp.New(`^(?:\.([^.\[\]*]+)|\['([^']*)'\]|\["([^"]*)"\])`)
 
 // path reads an expression such as $.meta.next or $response.meta.next. It is nil for none.
 func (r *extensionReader) path(expression *tree.Node) model.Path {

@@ -1,7 +1,6 @@
 package pageplan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/pagename"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // field is a place in a tool's arguments or answer. The zero field stands for none.
@@ -66,9 +66,9 @@ func (f field) isNumber() bool { return f.types != 0 && f.types&^schema.Number =
 func (f field) isScalar() bool { return f.types.Has(schema.String | schema.Number) }
 
 var (
-	urlWords    = regexp.MustCompile(`(?i)\b(url|uri|link|href)\b|https?://`)
-	cursorWords = regexp.MustCompile(`(?i)\b(cursor|token|opaque|marker)\b`)
-	timeWords   = regexp.MustCompile(`(?i)\b(time ?zone|utc|timestamp|epoch|(milli)?seconds|bytes?|date ?time)\b`)
+	urlWords    = lazyregexp.New(`(?i)\b(url|uri|link|href)\b|https?://`)
+	cursorWords = lazyregexp.New(`(?i)\b(cursor|token|opaque|marker)\b`)
+	timeWords   = lazyregexp.New(`(?i)\b(time ?zone|utc|timestamp|epoch|(milli)?seconds|bytes?|date ?time)\b`)
 )
 
 func (f field) isURL() bool {
@@ -85,7 +85,7 @@ func (f field) isTime() bool {
 	return strings.HasPrefix(f.flat.Get("format").Str(), "date") || timeWords.MatchString(f.text())
 }
 
-var countWords = regexp.MustCompile(`(?i)\b(number|index|skip|integer|\d+)\b`)
+var countWords = lazyregexp.New(`(?i)\b(number|index|skip|integer|\d+)\b`)
 
 // isCount reports whether an argument takes a number that toolc can work out. Many specs type every parameter as text.
 func (f field) isCount() bool {
@@ -97,7 +97,7 @@ func (f field) isCount() bool {
 	return f.isNumber() || f.isScalar() && saysNumber
 }
 
-var statedBase = regexp.MustCompile(`(?i)\b(0|1|zero|one)[- ](?:based|indexed|relative)|` +
+var statedBase = lazyregexp.New(`(?i)\b(0|1|zero|one)[- ](?:based|indexed|relative)|` +
 	`\b(?:start(?:s|ing)?|begin(?:s|ning)?|indexed|numbered|count(?:s|ed|ing)) (?:at|from|with) (?:page |index )?` +
 	"[`'\"]?(0|1|zero|one)\\b|" +
 	`\b(?:first (?:page|item|record|result) is|defaults? (?:value )?(?:is|to)|default:) (?:page )?` +

@@ -7,13 +7,13 @@ package pageplan
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/catalog/pagename"
 	"github.com/toolc/toolc/internal/json/schema"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 	"github.com/toolc/toolc/internal/text/words"
 )
 
@@ -31,7 +31,7 @@ var (
 	cursorHeader  = whole(`(x|xms)?(next(page)?(cursor|token|marker)|continuation(token)?|cursor)`)
 )
 
-func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
+func whole(pattern string) *lazyregexp.Regexp { return lazyregexp.New(`^(?:` + pattern + `)$`) }
 
 // Infer returns the plan that a tool's names and shapes imply, or nil.
 func Infer(tool *model.Tool) *model.Paging {
@@ -168,7 +168,7 @@ func (g *guesser) mayBeURL(next field) bool {
 	return next.isURL() || hasPosition && !next.speaksOfCursor()
 }
 
-var speaksOfLink = regexp.MustCompile(`(?i)\blink\W{1,2}header`)
+var speaksOfLink = lazyregexp.New(`(?i)\blink\W{1,2}header`)
 
 func (g *guesser) byLink() *model.Paging {
 	if speaksOfLink.MatchString(g.argument(pagename.Cursor).text() + g.argument(pagename.LastID).text()) {
@@ -194,7 +194,7 @@ func (g *guesser) withCounter(plan *model.Paging) *model.Paging {
 	return plan
 }
 
-var speaksOfID = regexp.MustCompile(`(?i)\b(id|identifier)\b`)
+var speaksOfID = lazyregexp.New(`(?i)\b(id|identifier)\b`)
 
 func (g *guesser) byLastID() *model.Paging {
 	after := g.argument(pagename.LastID)
@@ -216,9 +216,9 @@ func (g *guesser) byLastID() *model.Paging {
 }
 
 var (
-	speaksOfRecords = regexp.MustCompile(`(?i)\b(offset|index|skip|paginat\w+|paging|` +
+	speaksOfRecords = lazyregexp.New(`(?i)\b(offset|index|skip|paginat\w+|paging|` +
 		`first (result|record|item|row))\b`)
-	speaksOfPages = regexp.MustCompile(`(?i)\bpage (number|offset|index)|` +
+	speaksOfPages = lazyregexp.New(`(?i)\bpage (number|offset|index)|` +
 		`\b(number|offset|index) of (the )?pages?\b|` +
 		`\b(which|what|the) page (to|of results to|you)\b|\bpages to skip`)
 )
@@ -290,11 +290,11 @@ func (g *guesser) more() model.Path {
 	return first(g.signs, func(f field) bool { return moreFlag.MatchString(f.name) && f.types == schema.Boolean }).path
 }
 
-func (g *guesser) count(names *regexp.Regexp) model.Path {
+func (g *guesser) count(names *lazyregexp.Regexp) model.Path {
 	return first(g.signs, func(f field) bool { return names.MatchString(f.name) && f.isNumber() }).path
 }
 
-func (g *guesser) sign(names *regexp.Regexp) field {
+func (g *guesser) sign(names *lazyregexp.Regexp) field {
 	return first(g.signs, func(f field) bool { return names.MatchString(f.name) })
 }
 
@@ -302,7 +302,7 @@ func (g *guesser) argument(role pagename.Role) field {
 	return first(g.arguments, func(f field) bool { return f.role == role })
 }
 
-func (g *guesser) header(names *regexp.Regexp) string {
+func (g *guesser) header(names *lazyregexp.Regexp) string {
 	for _, name := range g.tool.HTTP.AnswerHeaders {
 		if names.MatchString(pagename.Plain(name)) {
 			return name

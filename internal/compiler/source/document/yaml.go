@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // Aliases may grow a document to aliasFactor times its size, or to aliasFloor
@@ -21,7 +21,7 @@ const (
 	nodeOverhead = 4
 )
 
-var yamlDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
+var yamlDirective = lazyregexp.New(`(?m)^%YAML 1\.2`)
 
 // parseYAML reads the one document of a YAML file. Empty documents around it do not count.
 func parseYAML(text string, options tree.ParseOptions) (*tree.Node, error) {

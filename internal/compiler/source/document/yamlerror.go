@@ -1,17 +1,17 @@
 package document
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 const noBreakSpace = "\u00a0"
 
-var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlErrorPrefix = lazyregexp.New(`^yaml: (?:line (\d+): )?`)
 
 // yamlFault is an error of yaml.v3's, which only comes as text.
 type yamlFault struct {

@@ -3,10 +3,11 @@ package document
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // YAML 1.2 takes every escape of JSON, but yaml.v3 refuses two: "\/", and a
@@ -14,7 +15,7 @@ import (
 // are in double quotes, so theirs are hidden from it and put back afterwards.
 
 // jsonEscape also matches an escaped backslash, so that the second one starts no escape.
-var jsonEscape = regexp.MustCompile(`\\\\|\\/|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+var jsonEscape = lazyregexp.New(`\\\\|\\/|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
 
 // escapeMask is the character that stands for a hidden backslash, so that columns stay as they are.
 // The empty one hides nothing.

@@ -3,17 +3,17 @@ package document
 import (
 	"cmp"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 var (
-	yamlDecimal = regexp.MustCompile(`^([-+]?)(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
-	yamlRadix   = regexp.MustCompile(`^0(x[0-9a-fA-F]{1,64}|o[0-7]{1,64})$`)
+	yamlDecimal = lazyregexp.New(`^([-+]?)(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
+	yamlRadix   = lazyregexp.New(`^0(x[0-9a-fA-F]{1,64}|o[0-7]{1,64})$`)
 )
 
 // scalar applies YAML 1.2's core schema: NO and 2031-04-01 are strings, and 010 is ten.

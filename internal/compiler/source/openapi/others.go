@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +8,11 @@ import (
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // statusKey matches the keys of the responses that a call can end with.
-var statusKey = regexp.MustCompile(`^([2-5](\d\d|XX|xx)|default)$`)
+var statusKey = lazyregexp.New(`^([2-5](\d\d|XX|xx)|default)$`)
 
 // answered is an operation whose usual answer has been read.
 type answered struct {

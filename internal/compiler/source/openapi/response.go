@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 	"github.com/toolc/toolc/internal/text/prose"
 )
 
@@ -62,7 +62,7 @@ func (r *reader) response(op *operation) {
 }
 
 // unshownHeaders are for browsers and proxies, or are a credential, or have a note of their own.
-var unshownHeaders = regexp.MustCompile(`^(Access-Control-.*|Cache-Control|Connection|Content-Security-Policy|Date|` +
+var unshownHeaders = lazyregexp.New(`^(Access-Control-.*|Cache-Control|Connection|Content-Security-Policy|Date|` +
 	`Expires|Keep-Alive|Location|Pragma|Retry-After|Server|Set-Cookie|Strict-Transport-Security|Transfer-Encoding|` +
 	`Vary|X-Content-Type-Options|X-Frame-Options|X-Xss-Protection)$`)
 
@@ -88,7 +88,7 @@ func (r *reader) answerHeaders(op *operation) []string {
 }
 
 // signInWords finds a redirect that a spec declares for callers who are not signed in.
-var signInWords = regexp.MustCompile(`(?i)\b(log|sign)[ -]?in\b|unauthenticated|not authenticated|unauthori[sz]ed`)
+var signInWords = lazyregexp.New(`(?i)\b(log|sign)[ -]?in\b|unauthenticated|not authenticated|unauthori[sz]ed`)
 
 // outcomeRedirects returns the statuses with which a write says that it is done, and where its outcome is.
 func (r *reader) outcomeRedirects(op *operation) []int {

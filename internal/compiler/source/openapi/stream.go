@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/text/httpsyntax"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 const mediaServerSent = "text/event-stream"
@@ -57,7 +57,7 @@ func (r *reader) stream(op *operation) *model.Stream {
 }
 
 // saysServerSent finds the only sign of a stream that some specs give, in the description of its switch.
-var saysServerSent = regexp.MustCompile(`(?i)server[- ]sent[- ]event|text/event-stream|\bSSE\b`)
+var saysServerSent = lazyregexp.New(`(?i)server[- ]sent[- ]event|text/event-stream|\bSSE\b`)
 
 // A streamOffer is a media type of a successful answer that comes as events. It is zero if there is none.
 type streamOffer struct {

@@ -13,6 +13,8 @@ type delivery struct {
 	connection context.Context
 	// input, unless nil, ends when the client can send nothing more, such as the answer to a question.
 	input context.Context
+	// outbox is nil unless the transport is a stream.
+	outbox *outbox
 	// arguments, unless nil, are those of a lone tools/call, which the SDK was given without them.
 	arguments []byte
 }
@@ -30,7 +32,7 @@ func deliveryOf(ctx context.Context) delivery {
 
 // withStream is withDelivery for the messages of a stream.
 func withStream(ctx context.Context, s *stream) context.Context {
-	return context.WithValue(ctx, deliveryKey{}, delivery{connection: ctx, input: s.input})
+	return context.WithValue(ctx, deliveryKey{}, delivery{connection: ctx, input: s.input, outbox: s.outbox})
 }
 
 // sentArguments returns the arguments of a tools/call as its client wrote them.

@@ -1,6 +1,7 @@
 package mcpserve
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolc/toolc"
-	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/handle"
 )
 
@@ -33,13 +33,25 @@ func paginate(tools []*toolc.Tool) []json.RawMessage {
 	}
 	var pages []json.RawMessage
 	for chunk := range slices.Chunk(tools, pageSize) {
-		page := tree.NewArray()
-		for _, tool := range chunk {
-			page.Items = append(page.Items, listed(handle.Model(tool)))
-		}
-		pages = append(pages, page.JSON())
+		pages = append(pages, pageOf(chunk))
 	}
 	return pages
+}
+
+// pageOf reads only those tools that their manifest does not have ready to be listed.
+func pageOf(tools []*toolc.Tool) json.RawMessage {
+	parts := [][]byte{[]byte("[")}
+	for i, tool := range tools {
+		definition := handle.Entry(tool).Listed()
+		if definition == nil {
+			definition = listed(handle.Model(tool)).JSON()
+		}
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts = append(parts, definition)
+	}
+	return bytes.Join(append(parts, []byte("]")), nil)
 }
 
 // listing is the SDK's answer with tools that are already JSON.
@@ -69,6 +81,10 @@ func (l toolList) answer(
 	}
 	if page+1 < len(pages) {
 		empty.NextCursor = strconv.Itoa(page + 1)
+	}
+	if outbox := deliveryOf(ctx).outbox; outbox != nil {
+		outbox.attachTools(request.GetID(), pages[page])
+		return empty, nil
 	}
 	return &listing{ListToolsResult: empty, Tools: pages[page]}, nil
 }

@@ -88,6 +88,7 @@ func newServer(set *toolc.Set) *mcp.Server {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			switch request := request.(type) {
 			case *mcp.CallToolRequest:
+				growStack()
 				return call(ctx, set, request)
 			case *mcp.ListToolsRequest:
 				return tools.answer(ctx, method, request, next)

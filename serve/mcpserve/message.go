@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -152,7 +154,7 @@ func decode(text []byte) (message jsonrpc.Message, refusal []byte) {
 		return nil, errorAnswer(writtenID(text), jsonrpc.CodeInvalidRequest, err)
 	}
 	// The SDK would read the first of two messages on one line, and drop the second in silence.
-	if !json.Valid(text) {
+	if !rawjson.Valid(text) {
 		err := json.Unmarshal(text, new(json.RawMessage))
 		return nil, errorAnswer(writtenID(text), jsonrpc.CodeParseError, err)
 	}
@@ -161,6 +163,25 @@ func decode(text []byte) (message jsonrpc.Message, refusal []byte) {
 		return nil, errorAnswer(writtenID(text), jsonrpc.CodeInvalidRequest, err)
 	}
 	return message, nil
+}
+
+// encodeAnswer spares a result, which the SDK has already encoded, a second pass. tools may be nil.
+func encodeAnswer(response *jsonrpc.Response, tools []byte) ([]byte, error) {
+	if response.Error != nil || len(response.Result) == 0 {
+		return jsonrpc.EncodeMessage(response)
+	}
+	start := []byte(`{"jsonrpc":"2.0","id":`)
+	switch id := response.ID.Raw().(type) {
+	case int64:
+		start = strconv.AppendInt(start, id, 10)
+	case string:
+		start = tree.AppendString(start, id)
+	}
+	start = append(start, `,"result":`...)
+	if tools == nil {
+		return slices.Concat(start, response.Result, []byte("}")), nil
+	}
+	return slices.Concat(start, otherMembers(response.Result, "tools"), []byte(`"tools":`), tools, []byte("}}")), nil
 }
 
 func errorAnswer(id []byte, code int, cause error) []byte {

@@ -41,6 +41,8 @@ type answer struct {
 	// text is nil until the answer is ready.
 	text      []byte
 	cancelled bool
+	// tools, unless nil, goes into the result under that name.
+	tools []byte
 }
 
 func (a *answer) isAwaited() bool { return a.text == nil }
@@ -116,19 +118,31 @@ func (o *outbox) cancel(id jsonrpc.ID) {
 	}
 }
 
+// attachTools gives the outbox the tools for an answer to tools/list.
+// If they were in the result, encoding/json would go through their megabytes only to check them.
+func (o *outbox) attachTools(id jsonrpc.ID, tools []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.due[id].tools = tools
+}
+
 // send writes a message of the server's, unless it is an answer that must wait for its batch or is no longer wanted.
 func (o *outbox) send(message jsonrpc.Message) error {
-	text, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	response, isResponse := message.(*jsonrpc.Response)
 	if !isResponse || o.due[response.ID] == nil {
+		text, err := jsonrpc.EncodeMessage(message)
+		if err != nil {
+			return err
+		}
 		return o.writeLine(text)
 	}
 	ready := o.due[response.ID]
+	text, err := encodeAnswer(response, ready.tools)
+	if err != nil {
+		return err
+	}
 	ready.text = text
 	defer o.checkDrained()
 	return o.writeIfWhole(ready.reply)

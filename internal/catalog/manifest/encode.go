@@ -34,6 +34,7 @@ func Encode(c *model.Catalog, files ...string) []byte {
 	out = appendSection(out, "tools", tools)
 	out = appendSection(out, "schemas", definitions)
 	out = samples.appendSection(out)
+	out = appendListed(out, c.Tools)
 	return append(out, "\n}\n"...)
 }
 

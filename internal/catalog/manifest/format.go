@@ -7,6 +7,7 @@
 //	tools           each tool, by name, in its source's order
 //	schemas         the definitions that the tools' schemas refer to, by name
 //	samples         example answers for mocks, by a digest of their content
+//	mcp             each tool of a large catalog as MCP lists it, so that a server need not read the tools to start
 //
 // Users commit manifests, so every later toolc must read what this one writes.
 // A new key needs no new format if a reader that ignores it still does no harm.

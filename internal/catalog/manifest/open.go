@@ -38,8 +38,9 @@ func Open(manifest []byte) (*model.Contents, error) {
 		isFormat1: string(sections[FormatKey]) == "1",
 	}
 	entries := make([]*model.Entry, len(tools))
+	listed := lookupListed(sections["mcp"])
 	for i, stored := range tools {
-		entries[i] = decoder.entry(stored.Key, stored.Value)
+		entries[i] = decoder.entry(stored.Key, stored.Value).WithListing(listed)
 	}
 	return &model.Contents{Catalog: catalog, Entries: entries}, nil
 }
@@ -102,11 +103,19 @@ func splitByKey(object []byte) (map[string][]byte, error) {
 // lazyLookup returns a function that parses one member of an object. A damaged
 // member counts as absent, which shows when a schema that needs it is compiled.
 func lazyLookup(object []byte) func(key string) *tree.Node {
-	index := sync.OnceValues(func() (map[string][]byte, error) { return splitByKey(object) })
+	textOf := lazyTexts(object)
 	return func(key string) *tree.Node {
-		members, _ := index()
-		value, _ := tree.ParseBytes(members[key])
+		value, _ := tree.ParseBytes(textOf(key))
 		return value
+	}
+}
+
+// lazyTexts returns a function that gives the text of one member of an object, or nil.
+func lazyTexts(object []byte) func(key string) []byte {
+	index := sync.OnceValues(func() (map[string][]byte, error) { return splitByKey(object) })
+	return func(key string) []byte {
+		members, _ := index()
+		return members[key]
 	}
 }
 

@@ -7,6 +7,8 @@ import "sync"
 type Entry struct {
 	name   string
 	decode func() (*Tool, error)
+	// listed is nil unless the entry is from a manifest.
+	listed func(name string) []byte
 }
 
 // NewEntry returns an entry whose tool decode gives. It calls decode at most
@@ -18,6 +20,20 @@ func NewEntry(name string, decode func() (*Tool, error)) *Entry {
 // EntryOf returns the entry of a tool that is already in memory.
 func EntryOf(t *Tool) *Entry {
 	return &Entry{name: t.Name, decode: func() (*Tool, error) { return t, nil }}
+}
+
+// WithListing tells a new entry where [Entry.Listed] is to look, and returns the entry.
+func (e *Entry) WithListing(lookup func(name string) []byte) *Entry {
+	e.listed = lookup
+	return e
+}
+
+// Listed returns the tool as MCP lists it, on one line, or nil if that was not stored.
+func (e *Entry) Listed() []byte {
+	if e.listed == nil {
+		return nil
+	}
+	return e.listed(e.name)
 }
 
 // Name returns the tool's name without reading the rest.

@@ -15,7 +15,6 @@ import (
 	"github.com/toolc/toolc/internal/compiler/diag"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
-	"github.com/toolc/toolc/telemetry"
 )
 
 // approvalKeyVariable holds the key with which replicas sign approvals.
@@ -90,7 +89,7 @@ func (a *app) startTracing(ctx context.Context) (tracing, error) {
 	if err != nil {
 		return tracing{}, usageError{err}
 	}
-	middleware, err := telemetry.Middleware(exports.Config)
+	middleware, err := exports.Middleware()
 	return tracing{Exports: exports, middleware: middleware, report: report}, err
 }
 

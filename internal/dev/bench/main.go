@@ -50,6 +50,7 @@ func main() {
 	b.compareMCP(ctx, github, *peerServer)
 	b.measureCompiling(ctx, "github", "stripe")
 	b.measureFirstCall(ctx)
+	b.compareTyped(ctx)
 	// This comes last, because the system counts this program's own peak memory into that of each child.
 	b.measureTenfold(ctx, github)
 }

@@ -55,7 +55,8 @@ func (w *watchers) publish(current *job.Job) {
 // by reading it, at first often, since most jobs are short, and then less so.
 func (q *queue) Watch(ctx context.Context, seen *job.Job) iter.Seq2[*job.Job, error] {
 	return func(yield func(*job.Job, error) bool) {
-		w := watch{queue: q, id: seen.ID, interval: q.pace.beat / 100, lastRead: time.Now()}
+		// The first reading comes at once, since the job may have moved on before the watch began.
+		w := watch{queue: q, id: seen.ID, lastRead: time.Now()}
 		var unsubscribe func()
 		w.news, unsubscribe = q.watchers.subscribe(seen.ID)
 		defer unsubscribe()
@@ -98,7 +99,7 @@ func (w *watch) next(ctx context.Context) (*job.Job, error) {
 		return nil, job.Unavailable("it is shutting down", nil)
 	case <-time.After(w.interval):
 	}
-	w.interval = min(w.interval*3/2, q.pace.beat/2)
+	w.interval = min(max(w.interval*3/2, q.pace.beat/100), q.pace.beat/2)
 	current, err := q.load(ctx, w.id)
 	switch {
 	case err != nil && time.Since(w.lastRead) < q.pace.lease:

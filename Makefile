@@ -16,7 +16,7 @@ SERVERS       ?= $(or $(TMPDIR),/tmp)/toolc-test-servers
 GITEA_PORT    ?= 28417
 POSTGRES_PORT ?= 28418
 # These packages have tests that run only where there is a PostgreSQL.
-POSTGRES_TESTS := ./internal/registry/postgres ./serve/pgstore ./jobs ./internal/cli
+POSTGRES_TESTS := ./internal/registry/postgres ./serve/pgstore ./jobs ./internal/cli ./internal/compat/v2
 
 # $(call npm,FOLDER,PACKAGES) installs the packages unless the folder already has just these.
 npm = test "$$(cat '$(CACHE)/$(1)/installed' 2>/dev/null)" = '$(2)' || { mkdir -p '$(CACHE)/$(1)' && cd '$(CACHE)/$(1)' && \

@@ -23,6 +23,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/handle"
+	"github.com/toolc/toolc/internal/runtime/origin"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/search"
 )
@@ -126,6 +127,11 @@ type encloser interface {
 }
 
 func (m *mode) runCode(ctx context.Context, args *tree.Node, call execute.Call) (execute.Outcome, error) {
+	if checkAny := origin.Of(ctx).CheckAny; checkAny != nil {
+		if err := checkAny(); err != nil {
+			return execute.Outcome{}, err
+		}
+	}
 	select {
 	case m.turns <- struct{}{}:
 		defer func() { <-m.turns }()

@@ -73,11 +73,27 @@ func (r *rules) check(who caller, tool *model.Tool) error {
 	if r.permits(who, tool) {
 		return who.delegation.checkCredentials(tool)
 	}
-	denied := problem.Errorf(problem.CapabilityDenied, "%s needs the capability %s", tool.Name, scopeOf(tool))
-	if !who.authenticated {
-		denied = problem.Errorf(problem.TokenMissing, "%s needs a bearer token in the Authorization header", tool.Name)
+	return deny(who, tool.Name, scopeOf(tool))
+}
+
+// checkAny returns why a caller may run none of the tools, or nil.
+func (r *rules) checkAny(who caller, tools []*model.Tool) error {
+	if slices.ContainsFunc(tools, func(tool *model.Tool) bool { return r.permits(who, tool) }) {
+		return nil
 	}
-	denied.Cause = origin.Denial{Scope: scopeOf(tool)}
+	scope := contract.CapabilityRun
+	if len(tools) > 0 {
+		scope = scopeOf(tools[0])
+	}
+	return deny(who, "running a tool", scope)
+}
+
+func deny(who caller, subject, scope string) error {
+	denied := problem.Errorf(problem.CapabilityDenied, "%s needs the capability %s", subject, scope)
+	if !who.authenticated {
+		denied = problem.Errorf(problem.TokenMissing, "%s needs a bearer token in the Authorization header", subject)
+	}
+	denied.Cause = origin.Denial{Scope: scope}
 	return denied
 }
 

@@ -236,6 +236,7 @@ func (s *server) mcpRoute(mcp http.Handler) route {
 		from := origin.Of(ctx)
 		from.Protocol = origin.MCP
 		from.IsPersonal = s.HideForbidden
+		from.CheckAny = func() error { return s.rules.checkAny(who, s.tools) }
 		from.OnDenied = answer.deny
 
 		r = r.WithContext(origin.NewContext(ctx, from))

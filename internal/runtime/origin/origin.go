@@ -21,6 +21,9 @@ type Request struct {
 
 	// IsPersonal is set if other callers may be shown other tools.
 	IsPersonal bool
+	// CheckAny, if set, returns an error if the caller may run no tool at all. A script
+	// asks it first, because that costs a process before any of its calls is guarded.
+	CheckAny func() error
 	// OnDenied, if set, is told when a [Denial] is all the answer that an MCP request gets.
 	OnDenied func(err error)
 }

@@ -22,7 +22,7 @@ POSTGRES_TESTS := ./internal/registry/postgres ./serve/pgstore ./jobs ./internal
 npm = test "$$(cat '$(CACHE)/$(1)/installed' 2>/dev/null)" = '$(2)' || { mkdir -p '$(CACHE)/$(1)' && cd '$(CACHE)/$(1)' && \
 	echo '{}' > package.json && npm install --silent --no-audit --no-fund --ignore-scripts $(2) && echo '$(2)' > installed; }
 
-.PHONY: generate check test lint vet browser servers gitea postgres bench search corpus corpus-files fuzz api
+.PHONY: generate check test lint vet browser servers gitea postgres bench bench-jobs search corpus corpus-files fuzz api
 
 generate:
 	go generate .
@@ -95,6 +95,12 @@ bench: corpus-files $(PEER)
 	$(call npm,peer,$(MCP_PEER))
 	go test ./fixtures ./serve ./script -run '^$$' -bench . -benchmem
 	go run ./internal/dev/bench -apis '$(APIS)' -generator '$(PEER)' -server '$(CACHE)/peer/node_modules/@ivotoby/openapi-mcp-server/bin/mcp-server.js'
+
+# Needs micromamba, for PostgreSQL.
+bench-jobs:
+	started=$$(internal/dev/servers/postgres.sh '$(SERVERS)/postgres' $(POSTGRES_PORT)) && eval "$$started" && \
+		trap 'kill $$POSTGRES_PID' EXIT && go test ./jobs -run '^$$' -bench Throughput -benchtime 1000x -count 5 && \
+		go test ./jobs -run '^$$' -bench Latency -benchtime 200x
 
 fuzz:
 	for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \

@@ -143,7 +143,8 @@ func isWrongAddress(r *http.Request, refused *toolc.Error) bool {
 		return false
 	}
 	// With HideForbidden, a token may be asked for before the path is looked at.
-	isMissing := slices.Contains([]string{problem.RouteNotFound, toolc.CodeNotFound, problem.TokenMissing}, refused.Code)
+	codes := []string{problem.RouteNotFound, toolc.CodeNotFound, problem.TokenMissing}
+	isMissing := slices.Contains(codes, refused.Code)
 	return isMissing && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 

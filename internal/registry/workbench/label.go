@@ -46,7 +46,8 @@ func (o *outliner) typeOf(w way, depth int) string {
 		}
 		return name + " of " + inner
 	}
-	switch kind := w.kind(); {
+	kind := w.kind()
+	switch {
 	case kind == File:
 		return "file"
 	case kind == List:
@@ -154,8 +155,10 @@ func rulesOf(w way) []string {
 	return worded
 }
 
+// leastSizes holds the keyword that gives each kind its least size.
+var leastSizes = map[Kind]string{Text: "minLength", File: "minLength", List: "minItems", Object: "minProperties"}
+
 func refusesEmpty(w way) bool {
-	keyword := map[Kind]string{Text: "minLength", File: "minLength", List: "minItems", Object: "minProperties"}[w.kind()]
-	least, _ := w.flat.Get(keyword).Int()
+	least, _ := w.flat.Get(leastSizes[w.kind()]).Int()
 	return least > 0 || w.kind() == Object && len(w.flat.Get("required").List()) > 0
 }

@@ -184,7 +184,8 @@ func (o *outliner) fieldsOf(flat *tree.Node) []Field {
 	listed := schema.Properties(flat)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(flat.Get("required").Strings()))) {
 		if !listed.Has(name) {
-			fields = append(fields, Field{Name: name, Shape: o.indexOf(flat.Get("additionalProperties")), Required: true})
+			shape := o.indexOf(flat.Get("additionalProperties"))
+			fields = append(fields, Field{Name: name, Shape: shape, Required: true})
 		}
 	}
 	return fields

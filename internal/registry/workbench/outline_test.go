@@ -54,7 +54,8 @@ func TestEachSchemaGetsItsShape(t *testing.T) {
 			"object | object | a:false | b:true | c:true",
 		},
 		{
-			"a union that only requires", `{"properties":{"a":{},"b":{}},"anyOf":[{"required":["a"]},{"required":["b"]}]}`,
+			"a union that only requires",
+			`{"properties":{"a":{},"b":{}},"anyOf":[{"required":["a"]},{"required":["b"]}]}`,
 			"object | object | a:false | b:false",
 		},
 		{

@@ -85,10 +85,7 @@ type tracing struct {
 
 func (a *app) startTracing(ctx context.Context) (tracing, error) {
 	report := a.reporter("telemetry")
-	exports, err := otlp.Start(ctx, report)
-	if err != nil {
-		return tracing{}, usageError{err}
-	}
+	exports := otlp.Start(ctx, report)
 	middleware, err := exports.Middleware()
 	return tracing{Exports: exports, middleware: middleware, report: report}, err
 }

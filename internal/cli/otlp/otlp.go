@@ -32,20 +32,23 @@ type Exports struct {
 }
 
 // Start begins the exports that the environment asks for. report hears of each one that fails.
-func Start(ctx context.Context, report func(error)) (*Exports, error) {
+//
+// Settings that cannot be followed are reported too, and stop only their export. The variables
+// are often meant for a parent process, such as an MCP client, whose server must still start.
+func Start(ctx context.Context, report func(error)) *Exports {
 	e := &Exports{}
 	e.Config.TracerProvider = tracenoop.NewTracerProvider()
 	e.Config.MeterProvider = metricnoop.NewMeterProvider()
-	traces, err := endpointOf("TRACES")
-	if err != nil {
-		return nil, err
+	usable := func(s signal) *endpoint {
+		found, err := endpointOf(s)
+		if err != nil {
+			report(fmt.Errorf("no %s are exported: %w", strings.ToLower(string(s)), err))
+		}
+		return found
 	}
-	metrics, err := endpointOf("METRICS")
-	if err != nil {
-		return nil, err
-	}
+	traces, metrics := usable("TRACES"), usable("METRICS")
 	if traces == nil && metrics == nil {
-		return e, nil
+		return e
 	}
 
 	service, err := resource.New(ctx,
@@ -53,7 +56,8 @@ func Start(ctx context.Context, report func(error)) (*Exports, error) {
 		resource.WithAttributes(attribute.String("service.version", version.String())),
 		resource.WithTelemetrySDK(), resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		// The resource still has the attributes that could be read.
+		report(fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err))
 	}
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(report))
 	if traces != nil {
@@ -70,7 +74,7 @@ func Start(ctx context.Context, report func(error)) (*Exports, error) {
 		e.Config.MeterProvider = provider
 		e.stops = append(e.stops, provider.Shutdown)
 	}
-	return e, nil
+	return e
 }
 
 // Any reports whether anything is exported.

@@ -44,10 +44,7 @@ func exportACall(t *testing.T) []error {
 		defer mu.Unlock()
 		failures = append(failures, err)
 	}
-	exports, err := Start(t.Context(), report)
-	if err != nil {
-		t.Fatal(err)
-	}
+	exports := Start(t.Context(), report)
 	traced, err := telemetry.Middleware(exports.Config)
 	if err != nil {
 		t.Fatal(err)
@@ -150,5 +147,14 @@ func TestWhereTracesGo(t *testing.T) {
 				t.Errorf("got %q and the error %q", url, fault)
 			}
 		})
+	}
+}
+
+func TestSettingsThatCannotBeFollowedOnlyStopTheExport(t *testing.T) {
+	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "not a URL")
+	var reports []string
+	exports := Start(t.Context(), func(err error) { reports = append(reports, err.Error()) })
+	if exports.Any() || len(reports) != 2 || !strings.HasPrefix(reports[0], "no traces are exported: OTEL_") {
+		t.Errorf("exports: %t; reports: %q", exports.Any(), reports)
 	}
 }

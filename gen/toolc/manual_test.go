@@ -203,7 +203,8 @@ func schemaKeys(t *testing.T, name string) []string {
 	if err := json.Unmarshal([]byte(readText(t, checkout+"/templates/"+name)), &schema); err != nil {
 		t.Fatal(err)
 	}
-	return propertiesOf(schema)
+	// The key $schema is only for the editors themselves.
+	return slices.DeleteFunc(propertiesOf(schema), func(key string) bool { return key == "$schema" })
 }
 
 func propertiesOf(schema any) []string {

@@ -60,18 +60,28 @@ func (p *parser) keepMembers(members []Member) []Member {
 	return p.lent.members.clone(members)
 }
 
-// An arena hands out pieces of one block. When that is full it starts a
-// larger one, so that after a few uses a whole tree fits in one.
-type arena[T any] struct{ block []T }
+// An arena hands out pieces of blocks that it keeps for the next use.
+type arena[T any] struct {
+	// blocks[:full] have no room left. The length of each block is how much of it is taken.
+	blocks [][]T
+	full   int
+}
 
 // take returns n zero values.
 func (a *arena[T]) take(n int) []T {
-	if len(a.block)+n > cap(a.block) {
-		a.block = make([]T, 0, 2*(cap(a.block)+n))
+	const blockLength = 512
+	if n > blockLength {
+		return make([]T, n)
 	}
-	start := len(a.block)
-	a.block = a.block[:start+n]
-	return slices.Clip(a.block[start:])
+	if a.full < len(a.blocks) && len(a.blocks[a.full])+n > blockLength {
+		a.full++
+	}
+	if a.full == len(a.blocks) {
+		a.blocks = append(a.blocks, make([]T, 0, blockLength))
+	}
+	start := len(a.blocks[a.full])
+	a.blocks[a.full] = a.blocks[a.full][:start+n]
+	return slices.Clip(a.blocks[a.full][start:])
 }
 
 func (a *arena[T]) clone(values []T) []T {
@@ -81,6 +91,12 @@ func (a *arena[T]) clone(values []T) []T {
 }
 
 func (a *arena[T]) reset() {
-	clear(a.block)
-	a.block = a.block[:0]
+	for i, block := range a.blocks {
+		if len(block) == 0 {
+			break
+		}
+		clear(block)
+		a.blocks[i] = block[:0]
+	}
+	a.full = 0
 }

@@ -18,7 +18,7 @@ func borrowsWhatParseGives(t *testing.T, text string) {
 
 func TestBorrow(t *testing.T) {
 	t.Run("no text leaves anything for the next", func(t *testing.T) {
-		long := "[" + strings.Repeat(`{"a":[1,"b",{"c":null}],"d":2,"a":[[]]},`, 500) + "true]"
+		long := "[" + strings.Repeat(`{"a":[1,"b",{"c":null}],"d":2,"a":[[]]},`, 600) + "true]"
 		huge := `["` + strings.Repeat("x", longestBorrowed) + `"]`
 		for _, text := range []string{long, `[[],{},null]`, long[:1000], `{"a":1}`, "", huge, long, `"x"`} {
 			borrowsWhatParseGives(t, text)

@@ -11,8 +11,10 @@ const longestBorrowed = 4 << 20
 // Borrow is ParseBytes for a tree that is needed only while use runs. Its
 // memory then serves the next call, so use must keep no node. It may keep strings.
 func Borrow(data []byte, use func(*Node)) error {
-	p := new(parser)
-	if len(data) <= longestBorrowed {
+	var p *parser
+	if len(data) > longestBorrowed {
+		p = new(parser)
+	} else {
 		p = lenders.Get().(*parser)
 		defer p.giveBack()
 	}

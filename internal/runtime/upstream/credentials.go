@@ -177,6 +177,9 @@ func (out *outgoing) present(scheme model.Scheme, secret string) {
 		// An exploded object argument could otherwise supply a key of its own.
 		others := withoutPairs(request.URL.RawQuery, func(name, _ string) bool { return name == scheme.Name })
 		request.URL.RawQuery = joinQuery(others, url.QueryEscape(scheme.Name)+"="+url.QueryEscape(secret))
+		if out.privateQuery == nil {
+			out.privateQuery = url.Values{}
+		}
 		out.privateQuery.Add(scheme.Name, secret)
 	case scheme.In == model.InCookie:
 		wire.AddCookie(request.Header, scheme.Name+"="+strings.ReplaceAll(secret, ";", "%3B"))

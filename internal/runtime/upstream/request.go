@@ -66,10 +66,10 @@ func (c *Client) prepare(
 		r.Header[name] = slices.Clone(values)
 	}
 	if request.Accept != "" {
-		r.Header.Set("Accept", request.Accept)
+		r.Header["Accept"] = []string{request.Accept}
 	}
-	if r.Header.Get("User-Agent") == "" {
-		r.Header.Set("User-Agent", "toolc")
+	if len(request.Header) == 0 || request.Header.Get("User-Agent") == "" {
+		r.Header["User-Agent"] = []string{"toolc"}
 	}
 
 	out := &outgoing{
@@ -136,6 +136,9 @@ func (out *outgoing) guardUserInURL() {
 
 // guardQuery treats the values in the base URL's query as credentials.
 func (out *outgoing) guardQuery(query string) {
+	if query == "" {
+		return
+	}
 	out.privateQuery, _ = url.ParseQuery(query)
 	for _, values := range out.privateQuery {
 		out.secrets.add(values...)

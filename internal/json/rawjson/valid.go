@@ -18,7 +18,7 @@ func Valid(text []byte) bool {
 	return c.at == len(text)
 }
 
-// passValue moves past a value that lies inside so many others. Like each pass method, it reports whether that is valid.
+// passValue moves past a value inside so many others. Like each pass method, it reports whether that is valid.
 func (c *Cursor) passValue(depth int) bool {
 	switch c.Peek() {
 	case '"':

@@ -149,50 +149,25 @@ func TestASourceWithNoOperationsIsNamed(t *testing.T) {
 }
 
 var (
-	fileOnPage    = regexp.MustCompile("(?s)```yaml\n(# (\\S+)\n.*?)```")
-	sessionOnPage = regexp.MustCompile("(?s)```console\n(.*?)```")
-	targetOnPage  = regexp.MustCompile("(?m)^\\| `(\\$.*?)`")
-	shellWord     = regexp.MustCompile(`'[^']*'|\S+`)
+	specOnPage   = regexp.MustCompile("(?s)```yaml\n(# notes.yaml\n.*?)```")
+	targetOnPage = regexp.MustCompile("(?m)^\\| `(\\$.*?)`")
 )
 
-// TestTheOverlaysPage writes the page's files, and runs its commands. In their output, a line "…" stands for any.
-func TestTheOverlaysPage(t *testing.T) {
+// The page's commands are run with those of the whole manual, in gen/toolc.
+func TestTheTargetsOnTheOverlaysPageAreValid(t *testing.T) {
 	data, err := os.ReadFile("../../docs/overlays.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	page := strings.ReplaceAll(string(data), "\r\n", "\n")
-	w := newWorkspace(t, nil)
-	for _, file := range fileOnPage.FindAllStringSubmatch(page, -1) {
-		w.write(file[2], file[1])
+	spec := specOnPage.FindStringSubmatch(page)
+	targets := targetOnPage.FindAllStringSubmatch(page, -1)
+	if spec == nil || targets == nil {
+		t.Fatal("the page lacks its spec or its table of targets")
 	}
-	ran := 0
-	for _, session := range sessionOnPage.FindAllStringSubmatch(page, -1) {
-		for _, command := range strings.Split(session[1], "$ toolc ")[1:] {
-			line, want, _ := strings.Cut(command, "\n")
-			w.prints(line, want)
-			ran++
-		}
-	}
-	if ran != strings.Count(page, "$ toolc ") {
-		t.Errorf("only %d commands ran", ran)
-	}
-	for _, target := range targetOnPage.FindAllStringSubmatch(page, -1) {
+	w := newWorkspace(t, map[string]string{"notes.yaml": spec[1]})
+	for _, target := range targets {
 		w.write("target.yaml", overlayOf(fmt.Sprintf("{target: %q, remove: true}", target[1])))
 		w.exits(0, "list notes.yaml --overlay target.yaml")
-	}
-}
-
-// prints runs a line as a shell would, and wants it to succeed with this output.
-func (w workspace) prints(line, want string) {
-	w.Helper()
-	args := shellWord.FindAllString(line, -1)
-	for i, arg := range args {
-		args[i] = strings.Trim(arg, "'")
-	}
-	printed, code := w.run("", args...)
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…\n", "(.*\n)*")
-	if code != 0 || !regexp.MustCompile("^"+pattern+"$").MatchString(printed) {
-		w.Errorf("toolc %s: got the exit code %d and\n%s\nwant\n%s", line, code, printed, want)
 	}
 }

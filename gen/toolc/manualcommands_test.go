@@ -56,7 +56,7 @@ func readersModule(t *testing.T) scratch.Module {
 		os.CopyFS(module.Join("specs"), os.DirFS(checkout+"/specs")),
 		os.CopyFS(module.Join("generated/shop"), os.DirFS(checkout+"/generated/shop")),
 		os.CopyFS(module.Join("."), os.DirFS("testdata/manual")),
-		module.Write("docs/page.png", readText(t, checkout+"/docs/page.png")),
+		os.CopyFS(module.Join("docs"), os.DirFS(checkout+"/docs")),
 	)
 	if err != nil {
 		t.Fatal(err)

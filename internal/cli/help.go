@@ -35,7 +35,8 @@ var flagGroups = []helpGroup{
 	{title: "Serving", names: "public-url allow-host quota database"},
 	{
 		title: "Callers and oversight",
-		names: "oidc-issuer oidc-audience hide-forbidden bind-claim caller-credential approve audit-log audit-arguments",
+		names: "oidc-issuer oidc-audience hide-forbidden bind-claim caller-credential " +
+			"approve audit-log audit-arguments",
 	},
 	{title: "Reading a spec", names: "overlay allow-ref spec-header"},
 	{title: "Certificates", names: "cacert cert key"},

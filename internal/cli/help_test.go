@@ -11,7 +11,7 @@ import (
 func helpOf(t *testing.T, command *cobra.Command) string {
 	t.Helper()
 	var out strings.Builder
-	args := append(strings.Fields(command.CommandPath())[1:], "--help")
+	args := strings.Fields(command.CommandPath() + " --help")[1:]
 	if code := Main(t.Context(), args, nil, &out, &out); code != 0 {
 		t.Fatalf("exit %d: %s", code, &out)
 	}

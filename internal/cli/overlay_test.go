@@ -25,10 +25,10 @@ func overlaidShop(t *testing.T) workspace {
 }
 
 // run runs a command line with a standard input, and returns all that it prints.
-func (w workspace) run(stdin string, args ...string) (printed string, code int) {
+func (w workspace) run(stdin string, args ...string) string {
 	var out strings.Builder
-	code = cli.Main(w.Context(), args, strings.NewReader(stdin), &out, &out)
-	return out.String(), code
+	cli.Main(w.Context(), args, strings.NewReader(stdin), &out, &out)
+	return out.String()
 }
 
 func TestEveryCommandTakesOverlays(t *testing.T) {
@@ -84,7 +84,7 @@ func TestCheckAndDiffFollowTheOverlaysOfAConfig(t *testing.T) {
 			w.exits(0, "generate")
 			w.exits(0, "check")
 			for _, now := range []string{"shop.yaml", "-", "shop.yaml --overlay ./query.yaml"} {
-				printed, _ := w.run(w.read("shop.yaml"), strings.Fields("diff gen "+now)...)
+				printed := w.run(w.read("shop.yaml"), strings.Fields("diff gen "+now)...)
 				if printed != "No changes for callers.\n" {
 					t.Errorf("%s: got %s", now, printed)
 				}
@@ -106,7 +106,7 @@ func TestDiffKeepsTheOverlaysWhenTheCurationDoesNotFit(t *testing.T) {
 	w.write("toolc.yaml", configOfCatalogs("{source: shop.yaml, out: gen, overlays: [query.yaml]}"))
 	w.exits(0, "generate")
 	w.write("toolc.yaml", strings.Replace(w.read("toolc.yaml"), "out:", "tools: {lost: {}}, out:", 1))
-	printed, _ := w.run(w.read("shop.yaml"), "diff", "gen", "-")
+	printed := w.run(w.read("shop.yaml"), "diff", "gen", "-")
 	w.contains(printed, "compared without its curation\nNo changes")
 }
 

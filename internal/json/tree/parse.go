@@ -30,6 +30,8 @@ type ParseOptions struct {
 	File uint16
 	// OnDuplicate hears of each repeated key. The last value wins.
 	OnDuplicate func(key string, at Pos)
+	// Separable suits a large tree of which only parts are kept, since it lets the rest be freed.
+	Separable bool
 }
 
 // Parse reads one JSON value. Strings in the result share memory with text.
@@ -133,6 +135,10 @@ func (p *parser) take(c byte) bool {
 }
 
 func (p *parser) newNode() *Node {
+	// One node keeps its whole slab alive, and an array or object in there would keep all that it holds.
+	if p.options.Separable && (p.sees('{') || p.sees('[')) {
+		return &Node{File: p.options.File, Pos: p.pos()}
+	}
 	if len(p.slab) == 0 {
 		p.slab = p.newSlab()
 	}

@@ -61,7 +61,7 @@ type fileParser struct {
 // attempt returns the options for a fresh reading of the text.
 func (p *fileParser) attempt() tree.ParseOptions {
 	p.duplicates = nil
-	return tree.ParseOptions{MaxDepth: p.maxDepth, File: p.index, OnDuplicate: p.noteDuplicate}
+	return tree.ParseOptions{MaxDepth: p.maxDepth, File: p.index, OnDuplicate: p.noteDuplicate, Separable: true}
 }
 
 func (p *fileParser) noteDuplicate(key string, pos tree.Pos) {

@@ -181,44 +181,44 @@ ALTER TABLE ONLY public.river_job ALTER COLUMN id SET DEFAULT nextval('public.ri
 
 ALTER TABLE ONLY public.river_notification ALTER COLUMN id SET DEFAULT nextval('public.river_notification_id_seq'::regclass);
 
-INSERT INTO public.river_job VALUES (2, 'running', 1, 1, '2026-12-25 16:14:57.358799+00', '2026-12-25 16:14:57.345415+00', NULL, '2026-12-25 16:14:57.345415+00', 1, '{"job": "job_6MD9DYCJ2G7XN4K37CGDYYYY30"}', '{vm_2026_12_25T16_14_57_216800}', NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (1, 'completed', 1, 1, '2026-12-25 16:14:57.307568+00', '2026-12-25 16:14:57.288222+00', '2026-12-25 16:14:57.330718+00', '2026-12-25 16:14:57.288222+00', 1, '{"job": "job_1XNABR1VBKN4SZ2TT6QE6TPA5D"}', '{vm_2026_12_25T16_14_57_216800}', NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
-INSERT INTO public.river_job VALUES (3, 'available', 0, 1, NULL, '2026-12-25 16:14:59.861593+00', NULL, '2026-12-25 16:14:59.861593+00', 1, '{"job": "job_0PQDM8S4RDDTTZA4YQK9W09916"}', NULL, NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (2, 'running', 1, 1, '2026-12-25 16:36:53.464017+00', '2026-12-25 16:36:53.461816+00', NULL, '2026-12-25 16:36:53.461816+00', 1, '{"job": "job_5ZDA150Y118132EZMBPVKS1XDB"}', '{vm_2026_12_25T16_36_53_416196}', NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (1, 'completed', 1, 1, '2026-12-25 16:36:53.454056+00', '2026-12-25 16:36:53.449003+00', '2026-12-25 16:36:53.459959+00', '2026-12-25 16:36:53.449003+00', 1, '{"job": "job_2CRRGNN2Z0DS4GQK3VAJKXAJ7J"}', '{vm_2026_12_25T16_36_53_416196}', NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
+INSERT INTO public.river_job VALUES (3, 'available', 0, 1, NULL, '2026-12-25 16:36:55.965957+00', NULL, '2026-12-25 16:36:55.965957+00', 1, '{"job": "job_0Z802FQA10TGPF1425TXDNKF9Z"}', NULL, NULL, 'toolc:print', '{}', 'toolc', '{}', NULL, NULL);
 
-INSERT INTO public.river_leader VALUES ('2026-12-25 16:14:57.243462+00', '2026-12-25 16:15:17.261829+00', 'vm_2026_12_25T16_14_57_216800', 'default');
+INSERT INTO public.river_leader VALUES ('2026-12-25 16:36:53.426039+00', '2026-12-25 16:37:13.433264+00', 'vm_2026_12_25T16_36_53_416196', 'default');
 
-INSERT INTO public.river_migration VALUES ('main', 1, '2026-12-25 16:14:57.090143+00');
-INSERT INTO public.river_migration VALUES ('main', 2, '2026-12-25 16:14:57.094494+00');
-INSERT INTO public.river_migration VALUES ('main', 3, '2026-12-25 16:14:57.125178+00');
-INSERT INTO public.river_migration VALUES ('main', 4, '2026-12-25 16:14:57.132224+00');
-INSERT INTO public.river_migration VALUES ('main', 5, '2026-12-25 16:14:57.150012+00');
-INSERT INTO public.river_migration VALUES ('main', 6, '2026-12-25 16:14:57.178284+00');
-INSERT INTO public.river_migration VALUES ('main', 7, '2026-12-25 16:14:57.188284+00');
-INSERT INTO public.river_migration VALUES ('main', 8, '2026-12-25 16:14:57.213725+00');
+INSERT INTO public.river_migration VALUES ('main', 1, '2026-12-25 16:36:53.373439+00');
+INSERT INTO public.river_migration VALUES ('main', 2, '2026-12-25 16:36:53.377568+00');
+INSERT INTO public.river_migration VALUES ('main', 3, '2026-12-25 16:36:53.392777+00');
+INSERT INTO public.river_migration VALUES ('main', 4, '2026-12-25 16:36:53.394466+00');
+INSERT INTO public.river_migration VALUES ('main', 5, '2026-12-25 16:36:53.398708+00');
+INSERT INTO public.river_migration VALUES ('main', 6, '2026-12-25 16:36:53.407303+00');
+INSERT INTO public.river_migration VALUES ('main', 7, '2026-12-25 16:36:53.410015+00');
+INSERT INTO public.river_migration VALUES ('main', 8, '2026-12-25 16:36:53.415419+00');
 
-INSERT INTO public.river_queue VALUES ('toolc', '2026-12-25 16:14:57.242742+00', '{}', NULL, '2026-12-25 16:14:57.242742+00');
+INSERT INTO public.river_queue VALUES ('toolc', '2026-12-25 16:36:53.428141+00', '{}', NULL, '2026-12-25 16:36:53.428141+00');
 
-INSERT INTO public.toolc_job VALUES ('job_1XNABR1VBKN4SZ2TT6QE6TPA5D', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'succeeded', 1, 3, false, 1, NULL, 8105415297318, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:14:57.285Z"}
-{"kind":"running","at":"2026-12-25T16:14:57.308Z"}
-{"kind":"succeeded","at":"2026-12-25T16:14:57.318Z"}
+INSERT INTO public.toolc_job VALUES ('job_2CRRGNN2Z0DS4GQK3VAJKXAJ7J', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'succeeded', 1, 3, false, 1, NULL, 8105416613458, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:36:53.448Z"}
+{"kind":"running","at":"2026-12-25T16:36:53.455Z"}
+{"kind":"succeeded","at":"2026-12-25T16:36:53.458Z"}
 ', '\x7b2276616c7565223a7b7d2c2266696c6573223a5b7b226e616d65223a22706167652e747874222c226d696d65223a22746578742f706c61696e222c2273697a65223a382c22736861323536223a2230353334336539383435333032656237333066613964313861633762323864356535303938393364616631656237366564653864366538326434376232646139227d5d7d');
-INSERT INTO public.toolc_job VALUES ('job_0PQDM8S4RDDTTZA4YQK9W09916', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'queued', 0, 3, false, 3, NULL, 8105415299861, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:14:59.861Z"}
+INSERT INTO public.toolc_job VALUES ('job_0Z802FQA10TGPF1425TXDNKF9Z', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'queued', 0, 3, false, 3, NULL, 8105416615965, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:36:55.965Z"}
 ', NULL);
-INSERT INTO public.toolc_job VALUES ('job_6MD9DYCJ2G7XN4K37CGDYYYY30', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'running', 1, 3, false, 2, 1798215310369, 8105415297339, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:14:57.339Z"}
-{"kind":"running","at":"2026-12-25T16:14:57.359Z"}
+INSERT INTO public.toolc_job VALUES ('job_5ZDA150Y118132EZMBPVKS1XDB', '2f183a4e64493af3f377f745eda50236', '19d16808523101a81208377a238492a3', '{"name":"print","id":"print","family":"press","type":"press.print"}', 'running', 1, 3, false, 2, 1798216626466, 8105416613461, NULL, '', '', '', '{"kind":"queued","at":"2026-12-25T16:36:53.461Z"}
+{"kind":"running","at":"2026-12-25T16:36:53.464Z"}
 ', NULL);
 
-INSERT INTO public.toolc_job_input VALUES ('job_1XNABR1VBKN4SZ2TT6QE6TPA5D', '\x7b2274657874223a2266696e6973686564227d', NULL, '[]', '{"protocol":"rest"}');
-INSERT INTO public.toolc_job_input VALUES ('job_6MD9DYCJ2G7XN4K37CGDYYYY30', '\x7b2274657874223a2272756e6e696e67227d', NULL, '[]', '{"protocol":"rest"}');
-INSERT INTO public.toolc_job_input VALUES ('job_0PQDM8S4RDDTTZA4YQK9W09916', '\x7b2274657874223a22717565756564227d', NULL, '[]', '{"protocol":"rest"}');
+INSERT INTO public.toolc_job_input VALUES ('job_2CRRGNN2Z0DS4GQK3VAJKXAJ7J', '\x7b2274657874223a2266696e6973686564227d', NULL, '[]', '{"protocol":"rest"}');
+INSERT INTO public.toolc_job_input VALUES ('job_5ZDA150Y118132EZMBPVKS1XDB', '\x7b2274657874223a2272756e6e696e67227d', NULL, '[]', '{"protocol":"rest"}');
+INSERT INTO public.toolc_job_input VALUES ('job_0Z802FQA10TGPF1425TXDNKF9Z', '\x7b2274657874223a22717565756564227d', NULL, '[]', '{"protocol":"rest"}');
 
 INSERT INTO public.toolc_job_migration VALUES (1);
 
-INSERT INTO public.toolc_quota VALUES (1, '\x5606c2c16ad69499456ff93fd9b764e587cfb4a326d6d06e7f1ff4cfb310d5ad', 99, '2026-12-25 16:15:02.369687+00');
+INSERT INTO public.toolc_quota VALUES (1, '\x5606c2c16ad69499456ff93fd9b764e587cfb4a326d6d06e7f1ff4cfb310d5ad', 99, '2026-12-25 16:36:58.471226+00');
 
 INSERT INTO public.toolc_registry_migration VALUES (1);
 
-INSERT INTO public.toolc_replay VALUES ('\x19d16808523101a81208377a238492a3cab69a04b96b8571f257f16cb05bd07c', '\xa87087ed56bf855571a4969c0d7cff00602671a0286bb53f1b737a920da44452', true, '\xb062d1d5797d3a18fd742aeb99095caabb6f7350a985c02d6b2f63468f225eab', NULL, '2026-12-25 16:15:02.372137+00', '\x7b22737461747573223a3230302c22636f6e74656e7454797065223a226170706c69636174696f6e2f6a736f6e227d0a7b227374617465223a22737563636565646564222c22746f6f6c223a227374616d70222c22726573756c74223a7b2264617461223a7b2276616c7565223a317d7d2c22746f6f6b5f6d73223a327d');
+INSERT INTO public.toolc_replay VALUES ('\x19d16808523101a81208377a238492a3cab69a04b96b8571f257f16cb05bd07c', '\xa87087ed56bf855571a4969c0d7cff00602671a0286bb53f1b737a920da44452', true, '\xb062d1d5797d3a18fd742aeb99095caabb6f7350a985c02d6b2f63468f225eab', NULL, '2026-12-25 16:36:58.471723+00', '\x7b22737461747573223a3230302c22636f6e74656e7454797065223a226170706c69636174696f6e2f6a736f6e227d0a7b227374617465223a22737563636565646564222c22746f6f6c223a227374616d70222c22726573756c74223a7b2264617461223a7b2276616c7565223a317d7d2c22746f6f6b5f6d73223a307d');
 
 SELECT pg_catalog.setval('public.river_job_id_seq', 3, true);
 

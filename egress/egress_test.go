@@ -48,6 +48,7 @@ func call(t *testing.T, tool, url string, options ...toolc.Option) error {
 func TestClient(t *testing.T) {
 	var requests atomic.Int32
 	url := testkit.Server(t, func(http.ResponseWriter, *http.Request) { requests.Add(1) })
+	byName := strings.Replace(url, "127.0.0.1", "localhost", 1)
 	allow := []toolc.Option{egress.Allow(firstLoopback)}
 	tests := []struct {
 		name, tool, url string
@@ -57,7 +58,7 @@ func TestClient(t *testing.T) {
 	}{
 		{name: "an allowed address", tool: "fetch", url: url, options: allow},
 		{name: "loopback", tool: "fetch", url: url, refusal: "not public"},
-		{name: "a name for it", tool: "fetch", url: strings.Replace(url, "127.0.0.1", "localhost", 1), refusal: "not public"},
+		{name: "a name for it", tool: "fetch", url: byName, refusal: "not public"},
 		{name: "a tool without egress", tool: "offline", url: url, options: allow, refusal: "egress: true"},
 	}
 	for _, test := range tests {
@@ -113,7 +114,7 @@ func ExampleDial() {
 	ctx = egress.NewContext(context.Background(), netip.MustParsePrefix("127.0.0.0/8"))
 	conn, err := egress.Dial(ctx, "tcp", address)
 	if err == nil {
-		defer conn.Close()
+		_ = conn.Close()
 	}
 	fmt.Println("refused:", errors.Is(err, egress.ErrRefused))
 	// Output:

@@ -18,7 +18,8 @@ var plain = map[string]string{
 	"an embedded field":   "type Either struct{\nbind.Raw\n}",
 	"a type and its enum": "type Color string\n\n\nconst (\nColorRed Color = \"a \\\" b\"\nColorMinus1 Color = -1\n)\n",
 	"a name":              "// ToolGet is a name.\nconst ToolGet = \"get_pet\"",
-	"a method": "func (c * Client) Get (ctx context.Context,in GetInput,options ... toolc.CallOption) (struct{},error) {\n" +
+	"a method": "func (c * Client) Get (ctx context.Context,in GetInput,options ... toolc.CallOption) " +
+		"(struct{},error) {\n" +
 		"return bind.Call [struct{}] (ctx,c . tools,ToolGet,in,options)\n}",
 	"a constructor": "func EitherFromPet (v [] Pet) Either {\nreturn Either {Pet : & v}\n}",
 	"a getter": "func (v * Pet) GetTag () (value * Tag) {\nif v != nil && v . Tag != nil {\n" +

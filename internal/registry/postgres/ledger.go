@@ -11,7 +11,9 @@ const spend = `
 	INSERT INTO toolc_quota AS q (pool, key, balance, counted_at)
 	VALUES ($1, $2, $3::float8 - $4::float8, clock_timestamp())
 	ON CONFLICT (pool, key) DO UPDATE SET
-		balance = least($3, q.balance + $3 * greatest(extract(epoch FROM excluded.counted_at - q.counted_at), 0) / 60) - $4,
+		balance = least(
+			$3, q.balance + $3 * greatest(extract(epoch FROM excluded.counted_at - q.counted_at), 0) / 60
+		) - $4,
 		counted_at = greatest(excluded.counted_at, q.counted_at)
 	RETURNING balance`
 

@@ -43,7 +43,7 @@ func declaredSecrets(tool *model.Tool) map[string]bool {
 	declared := map[string]bool{}
 	schema.Walk(tool.Catalog.Defs.Attach(tool.Input), func(s *tree.Node) {
 		for _, property := range s.Get("properties").Entries() {
-			if isSecretSchema(tool.Catalog.Defs.Flatten(property.Value)) {
+			if holdsSecret(tool.Catalog.Defs, property.Value, map[string]bool{}) {
 				declared[property.Key] = true
 			}
 		}
@@ -51,8 +51,22 @@ func declaredSecrets(tool *model.Tool) map[string]bool {
 	return declared
 }
 
-func isSecretSchema(s *tree.Node) bool {
-	return s.Get("format").Str() == "password" || s.Get("writeOnly").IsTrue()
+// holdsSecret reports whether a value may be a secret, or hold one that has no name
+// to be masked by, as an array or a map does. It skips the definitions in seen.
+func holdsSecret(defs *schema.Defs, s *tree.Node, seen map[string]bool) bool {
+	holds := s.Get("format").Str() == "password" || s.Get("writeOnly").IsTrue()
+	name := schema.RefName(s)
+	if name != "" && !seen[name] {
+		seen[name] = true
+		holds = holds || holdsSecret(defs, defs.Get(name), seen)
+	}
+	schema.Each(s, func(keyword, _ string, sub *tree.Node) {
+		switch keyword {
+		case "allOf", "anyOf", "oneOf", "items", "prefixItems", "additionalProperties", "patternProperties":
+			holds = holds || holdsSecret(defs, sub, seen)
+		}
+	})
+	return holds
 }
 
 var (

@@ -14,8 +14,13 @@ func sender(t *testing.T) *model.Tool {
 	t.Helper()
 	spec := testkit.BodySpec(`{properties: {
   tenant: {type: string}, app_token: {type: string}, word: {$ref: '#/components/schemas/Word'},
+  list: {type: array, items: {$ref: '#/components/schemas/Word'}},
+  map: {type: object, additionalProperties: {type: string, format: password}},
+  either: {oneOf: [{type: integer}, {type: string, format: password}]},
+  rows: {type: array, items: {properties: {id: {type: integer}, word: {$ref: '#/components/schemas/Word'}}}},
+  nest: {$ref: '#/components/schemas/Nest'},
   meta: {properties: {owner: {type: string}, secret: {type: string}, once: {type: string, writeOnly: true}}}}}`,
-		`Word: {type: string, format: password}`)
+		`Word: {type: string, format: password}, Nest: {type: array, items: {$ref: '#/components/schemas/Nest'}}`)
 	entry := config.Tool{Key: config.Word{Text: "send"}}
 	for _, name := range []string{"tenant", "app_token", "meta.owner", "meta.secret"} {
 		entry.Bound = append(entry.Bound, config.Word{Text: name})
@@ -34,7 +39,13 @@ func TestForLog(t *testing.T) {
 	for name, test := range map[string]struct{ given, want string }{
 		"what the program supplies is left out": {supplied, `{"word":"***","meta":{}}`},
 		"a schema says what is secret":          {`{"meta":{"once":"x"}}`, `{"meta":{"once":"***"}}`},
-		"so does a name, at any depth": {
+		"also of items, of a map's values and of a branch": {
+			`{"list":["x"],"map":{"a":"x"},"either":"x"}`, `{"list":"***","map":"***","either":"***"}`,
+		},
+		"what stands beside a secret stays": {
+			`{"rows":[{"id":1,"word":"x"}],"nest":[[]]}`, `{"rows":[{"id":1,"word":"***"}],"nest":[[]]}`,
+		},
+		"a name says so too, at any depth": {
 			`{"a":[{"X-Api-Key":1,"newPassword":2,"accesstoken":3,"pin":4,"client_secrets":[5]}]}`,
 			`{"a":[{"X-Api-Key":"***","newPassword":"***","accesstoken":"***","pin":"***","client_secrets":"***"}]}`,
 		},

@@ -109,6 +109,21 @@ func TestAnEchoedSecretIsMaskedInAnySpelling(t *testing.T) {
 	}
 }
 
+func TestAHugeSecretIsMaskedWithAllThatFollowsIt(t *testing.T) {
+	for name, huge := range map[string]string{
+		"of signs":   strings.Repeat("-", 60_000),
+		"of letters": secretStart + strings.Repeat("k", 60_000),
+	} {
+		t.Run(name, func(t *testing.T) {
+			api := answering(http.StatusBadRequest, "text/plain", "refuses "+huge+" today")
+			failure := failureOf(t, direct(t, api, toolc.WithCredential("header", huge)), "list")
+			if failure.Detail != "the API answered 400: refuses ***" {
+				t.Errorf("got %s", failure.Detail)
+			}
+		})
+	}
+}
+
 func TestASecretIsMaskedInAnyEncoding(t *testing.T) {
 	const password = "пароль-" + secretStart
 	const text = "not " + password + " today"

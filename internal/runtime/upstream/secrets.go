@@ -113,9 +113,17 @@ const anyEscape = `(?:%(?:25)*[[:xdigit:]]{2}){1,4}?|\\+u[[:xdigit:]]{4}|&#?\w{2
 
 // anySpelling returns a pattern for a secret in which each sign may be escaped.
 func anySpelling(secret string) string {
+	// A server's callers bring secrets too, and the pattern of a huge one would take minutes to compile and match.
+	// So only its start is spelt out, and all that follows that in a text is masked with it.
+	const mostBytes, mostSigns = 4096, 256
 	var pattern strings.Builder
-	for _, r := range secret {
+	signs := 0
+	for i, r := range secret {
+		if i >= mostBytes || signs == mostSigns {
+			return pattern.String() + `(?s:.*)`
+		}
 		if mayBeEscaped(r) {
+			signs++
 			pattern.WriteString(`(?:` + anyEscape + `|\\*` + regexp.QuoteMeta(string(r)) + `)`)
 		} else {
 			pattern.WriteRune(r)

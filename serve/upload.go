@@ -118,6 +118,9 @@ func (u *upload) readPart(part *multipart.Part) error {
 		return u.readFile(part)
 	case "input", "wait_ms", "idempotency_key":
 		return u.readText(name, part)
+	case "":
+		const format = `a part has the Content-Disposition %q; write it as form-data; name="file"; filename="a b.png"`
+		return problem.Errorf(problem.RunInvalid, format, phrase.Clip(part.Header.Get("Content-Disposition"), 200))
 	default:
 		const format = "a run takes the parts file, files, input, wait_ms and idempotency_key, and not %q"
 		return problem.Errorf(problem.RunInvalid, format, phrase.Clip(name, 60))

@@ -86,6 +86,7 @@ func TestUploads(t *testing.T) {
 		{"too large a file", filePart("a", strings.Repeat("x", 20_000_001)), 413, "tools.file.too_large"},
 		{"another type", filePart("a.txt", "\x89PNG\r\n\x1a\n"), 415, "tools.file.unsupported_type"},
 		{"an unknown part", textPart("label", "x") + file, 400, `and not \"label\"`},
+		{"a file name without its quotes", textPart("file; filename=a b", "x"), 400, "filename=a b"},
 		{"a repeated part", textPart("input", "") + textPart("input", "{}") + file, 400, "is repeated"},
 		{"input that would add a field", textPart("input", `{}, "wait_ms": 1`) + file, 400, "input is not JSON"},
 		{"input that is no object", textPart("input", "[]") + file, 400, "/input"},

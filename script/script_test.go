@@ -117,6 +117,19 @@ func TestResults(t *testing.T) {
 				catch (e) { return [e.code, e.errors[0].path, e instanceof Error] }`,
 		},
 		{
+			name: "a large integer in a copy", want: `{"id":9007199254740993}`,
+			code: `return JSON.parse(JSON.stringify(await tools.get_ticket({id: 9007199254740993n})))`,
+		},
+		{
+			name: "a write that follows an unawaited read", want: `1`, note: "Logged:\n{\"id\":2}",
+			code: `async function main() {
+					await Promise.all([tools.get_ticket({id: 1})]);
+					console.log(await tools.drop_ticket({id: 2}));
+				}
+				main();
+				return 1`,
+		},
+		{
 			name: "a write that fails unawaited", code: `tools.drop_ticket({id: 404}); return 1`, want: `1`,
 			note: `Writes that failed:` + "\n" + `line 1: drop_ticket {"id":404} failed with tools.upstream.failed`,
 		},

@@ -69,6 +69,10 @@ func runChild(in *gob.Decoder, out *gob.Encoder) error {
 		}
 		e.step(string(answer.Kind), answer.Text, answer.ID, mayHoldLargeInteger(answer.Text))
 	}
+	if !e.ended {
+		// Only the engine knows that no job is left which could make another call.
+		e.step("idle")
+	}
 	if !e.ended && e.isFull() {
 		return e.send(Message{Kind: OutOfMemory})
 	}

@@ -20,6 +20,10 @@ function (mostOpenCalls) {
   const isRounded = value => Number.isInteger(value) && !Number.isSafeInteger(value);
   const keepDigits = (_, value, {source}) => isRounded(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;
 
+  // Scripts copy a record by way of its JSON, and a rounded id would name another record.
+  const {parse} = JSON;
+  JSON.parse = (text, reviver) => parse(text, reviver ?? (/\d{16}/.test(text) ? keepDigits : undefined));
+
   // JSON.stringify would write each of these as {}.
   function plain(_, value) {
     if (value instanceof Map) return Object.fromEntries(value);
@@ -84,7 +88,6 @@ function (mostOpenCalls) {
         next.reject(next.error);
       }
     }
-    if (open.size === 0) whenIdle();
   }
 
   function answer(kind, id, value) {
@@ -121,8 +124,8 @@ function (mostOpenCalls) {
     globalThis.tools = tools;
     try {
       const result = await new run.constructor(code)();
-      // A call that the script did not await is still carried out.
-      while (open.size > 0) await new Promise(resolve => { whenIdle = resolve; });
+      // A call that the script did not await is still carried out, and so are the calls that follow from it.
+      await new Promise(resolve => { whenIdle = resolve; });
       if (typeof result === 'function') throw new TypeError('it returned a function; call that, and return its value');
       tell('return', JSON.stringify(result, plain) ?? '');
     } catch (thrown) {
@@ -141,8 +144,10 @@ function (mostOpenCalls) {
   function step(kind, text, id, mayHoldLargeInteger) {
     if (kind === 'start') {
       run(text);
+    } else if (kind === 'idle') {
+      whenIdle();
     } else {
-      answer(kind, id, mayHoldLargeInteger ? JSON.parse(text, keepDigits) : JSON.parse(text));
+      answer(kind, id, mayHoldLargeInteger ? parse(text, keepDigits) : parse(text));
     }
   }
   Object.defineProperty(globalThis, '__step', {value: step});

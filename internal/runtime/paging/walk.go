@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/text/phrase"
 )
@@ -97,7 +99,12 @@ func (w *Walk) recordsOf(value, next []byte, page *Page) ([]json.RawMessage, err
 	}
 	records, isList := recordsIn(value, plan.Records)
 	isSelectedAway := len(w.tool.Select) > 0 && page != nil && page.count() > 0 && len(records) == 0
+	// After a short page, some APIs say in this way that no other follows.
+	mayHaveFailed := len(records) == 0 && !hasArray(value, plan.Records) && !w.isPastTheEnd()
 	switch {
+	case mayHaveFailed && saysFailure(value):
+		const reason = "the API answered with an error in place of records; to see it, call the tool with "
+		return nil, w.failure(reason + phrase.Clip(cmp.Or(string(w.Arguments), "{}"), 200))
 	case isSelectedAway && !hasArray(value, plan.Records):
 		return nil, w.failure("select in toolc.yaml leaves out its records, which are in " + plan.Records.String())
 	case !isList && len(plan.Records) == 0:
@@ -111,6 +118,12 @@ func (w *Walk) recordsOf(value, next []byte, page *Page) ([]json.RawMessage, err
 func hasArray(value []byte, path model.Path) bool {
 	reached, found := descend(value, path)
 	return found && reached[0] == '['
+}
+
+// saysFailure reports whether an answer tells of a failure, as some APIs' do with the status 200.
+func saysFailure(value []byte) bool {
+	member := func(name string) *tree.Node { return valueAt(value, model.Path{name}) }
+	return member("ok").IsFalse() || member("success").IsFalse() || !isBlank(member("error"))
 }
 
 // advance sets the next call.

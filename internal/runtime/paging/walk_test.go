@@ -70,6 +70,21 @@ func TestHowAListEnds(t *testing.T) {
 			script: script{"/things": `{` + one + `, "next_cursor": "a"}`},
 		},
 		{
+			name: "a failure with the status 200", spec: byCursor, ids: []int{1},
+			failure: `an error in place of records; to see it, call the tool with {"cursor":"a"}`,
+			script: script{
+				"/things":          `{` + one + `, "next_cursor": "a"}`,
+				"/things?cursor=a": `{"ok": false, "error": "ratelimited"}`,
+			},
+		},
+		{
+			name: "a last page without records or an error", spec: byCursor, ids: []int{1},
+			script: script{
+				"/things":          `{` + one + `, "next_cursor": "a"}`,
+				"/things?cursor=a": `{"ok": true, "error": null}`,
+			},
+		},
+		{
 			name: "a URL with another path", spec: byURL, ids: []int{1, 2},
 			script: script{"/things": `{` + one + `, "next_url": "/more/7?x=1"}`, "/more/7?x=1": `{` + two + `}`},
 		},

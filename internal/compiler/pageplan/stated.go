@@ -10,6 +10,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/pagename"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 	"github.com/toolc/toolc/internal/text/suggest"
 )
 
@@ -30,6 +31,9 @@ func Stated(tool *model.Tool, stated model.Paging) (*model.Paging, error) {
 		inAnswer = append(inAnswer, stated.Next)
 	}
 	for _, path := range inAnswer {
+		if err := checkSteps(g, path); err != nil {
+			return nil, err
+		}
 		// Specs leave much out of their answers, so only a name that is nearly another is taken for a slip.
 		_, others := g.answerAt(path)
 		if len(others) > 0 && len(suggest.Near(path[len(path)-1], others, 1)) > 0 {
@@ -37,6 +41,24 @@ func Stated(tool *model.Tool, stated model.Paging) (*model.Paging, error) {
 		}
 	}
 	return &stated, complete(g, &stated)
+}
+
+var endsInIndex = lazyregexp.New(`\[(-?\d+|\*)\]$`)
+
+// checkSteps refuses a path that can find nothing in an answer, since the list would then seem to have one page.
+func checkSteps(g *guesser, path model.Path) error {
+	for i, step := range path {
+		reached, _ := g.answerAt(path[:i+1])
+		isLast := i == len(path)-1
+		switch {
+		case i == 0 && step == "$" && !reached.exists():
+			return fmt.Errorf("%q is JSONPath; leave out the $", path)
+		case reached.types == schema.Array && !isLast, endsInIndex.MatchString(step) && !reached.exists():
+			const remedy = "to go on from a field of the last record, use the style last with that field as next"
+			return fmt.Errorf("%q leads into an array; %s", path, remedy)
+		}
+	}
+	return nil
 }
 
 // complete checks a plan that was declared, and infers what it does not say.

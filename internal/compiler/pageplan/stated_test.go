@@ -135,6 +135,9 @@ func TestMistakesInTheConfig(t *testing.T) {
 		{"no cursor", "list: {pagination: {style: cursor, argument: at}}", "needs next"},
 		{"a mistyped argument", "list: {pagination: {style: page, argument: att}}", `no argument "att"`},
 		{"a mistyped path", "list: {pagination: {style: link, records: foundd}}", `did you mean "found"`},
+		{"JSONPath", "list: {pagination: {style: url, next: $.onward, records: found}}", "leave out the $"},
+		{"an index", "list: {pagination: {style: url, next: 'found[-1].id', records: found}}", "into an array"},
+		{"a record's field", "list: {pagination: {style: url, next: found.id, records: found}}", "into an array"},
 		{"two lists", "list: {pagination: {style: link}}", "which array"},
 		{"records that are no list", "list: {pagination: {style: link, records: onward}}", "must be an array"},
 		{

@@ -51,6 +51,12 @@ func TestCallAll(t *testing.T) {
 	}
 }
 
+func TestAllWithStreamIsWrongUsage(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"notes.yaml": pagedSpec})
+	_, stderr := w.exits(2, "call notes.yaml notes --all --stream --mock")
+	w.contains(stderr, "--help' for usage")
+}
+
 func TestListShowsHowAToolPages(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"notes.yaml": pagedSpec})
 	stdout, _ := w.exits(0, "list notes.yaml")

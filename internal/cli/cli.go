@@ -66,13 +66,16 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:              "toolc",
-		Short:            "Compile API specs into typed Go tools for agents, and run them",
-		Long:             overview,
-		Version:          version.String(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		Use:           "toolc",
+		Short:         "Compile API specs into typed Go tools for agents, and run them",
+		Long:          overview,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			// Cobra refuses flags that exclude each other only after this.
+			a.started = command.ValidateFlagGroups() == nil
+		},
 	}
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "print every warning, not only the first few")
 	root.SetUsageFunc(printUsage)

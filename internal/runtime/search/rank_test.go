@@ -191,3 +191,15 @@ func Benchmark20000Tools(b *testing.B) {
 		}
 	})
 }
+
+func TestAToolsOwnVerbAsksToDestroyOnlyItsOwnThing(t *testing.T) {
+	index := search.New(toolsOf(t, `paths:
+  /migrations/{id}: {delete: {operationId: stopMigration, summary: Stop a migration}}
+  /servers/{id}/actions: {post: {operationId: act, summary: Start an action on a server}}
+`))
+	for query, want := range map[string]string{"stop a server": "act", "stop the migration": "stop_migration"} {
+		if got := index.Search(query, 1)[0].Tool.Name; got != want {
+			t.Errorf("%s: got %s, want %s", query, got, want)
+		}
+	}
+}

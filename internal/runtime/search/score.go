@@ -155,7 +155,7 @@ func (s *scorer) actionFit(p *profile) float64 {
 	if p.computes {
 		return 1
 	}
-	if share := bestMatch(s.verbTerms, p.verbs); share > 0 && s.mayLead(p) {
+	if share := bestMatch(s.verbTerms, p.verbs); share > 0 && (s.isHarmlessOrMeant(p) || s.hasItsVerb(p)) {
 		return max(share*ownVerbFit, s.kindFit(p))
 	}
 	// A verb may name what it makes: to fork is to create a fork.
@@ -188,11 +188,19 @@ func (s *scorer) kindFit(p *profile) float64 {
 
 // mayLead reports whether a tool may come first: it destroys nothing, or the request asks for that.
 func (s *scorer) mayLead(p *profile) bool {
-	if !p.destroys || s.action.has(destroy) {
-		return true
-	}
-	// A tool's own verb asks for what it does, as "unlock" does of DELETE /lock.
-	return !s.isPlain && slices.Contains(p.verbs, s.verb)
+	// A tool's own verb asks for what it does, as "unlock" does of DELETE /lock. To stop
+	// a server is not to stop a migration, though, so the thing must be the tool's too.
+	return s.isHarmlessOrMeant(p) || s.hasItsVerb(p) && s.isAboutTheSameThing(p)
+}
+
+func (s *scorer) isHarmlessOrMeant(p *profile) bool { return !p.destroys || s.action.has(destroy) }
+
+func (s *scorer) hasItsVerb(p *profile) bool { return !s.isPlain && slices.Contains(p.verbs, s.verb) }
+
+// isAboutTheSameThing reports whether a tool mentions what the request is about, if that names anything.
+func (s *scorer) isAboutTheSameThing(p *profile) bool {
+	mentions := func(terms []string) bool { return bestMatch(s.head, terms) > 0 }
+	return s.head == nil || mentions(p.path) || mentions(p.title) || slices.ContainsFunc(p.subjects, mentions)
 }
 
 // resourceFit says how nearly a tool's resource is the thing that is asked about, and no more.

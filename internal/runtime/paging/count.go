@@ -77,9 +77,16 @@ func (p *Page) ends(x Exchange, before int64) bool {
 	total, _ := integer(cmp.Or(scalarAt(x.Value, p.plan.Total), header))
 	p.isGuess = true
 	// Some APIs call the length of the page its total.
-	size, _ := p.askedSize()
-	mayBeLength := before == 0 && size == total
+	mayBeLength := before == 0 && p.mayBeFullAt(total)
 	return total == before+int64(p.count()) && !mayBeLength
+}
+
+// mayBeFullAt reports whether a page of this length may be as long as pages get.
+// Where the spec does not say what the server allows, its own size is taken to be a round number.
+func (p *Page) mayBeFullAt(length int64) bool {
+	size, isHonoured := p.askedSize()
+	isRound := length >= 10 && length%5 == 0
+	return length == size || isRound && !isHonoured
 }
 
 func (p *Page) firstOr(otherwise int64) int64 {

@@ -227,3 +227,17 @@ func TestAfterACut(t *testing.T) {
 		})
 	}
 }
+
+func TestATotalThatIsOnlyThePagesLengthDoesNotEndTheList(t *testing.T) {
+	const records = 23
+	misleading := style{start: at("offset", 0), beside: func(w window, _ http.Header) map[string]any {
+		return map[string]any{"total": min(w.end(), records) - w.start}
+	}}
+	spec := listSpec("offset:integer limit:integer", envelope("total: {type: integer}"))
+	for _, arguments := range []string{"{}", `{"limit": 7}`, `{"limit": 100}`} {
+		ids, err := readAll(t, setOf(t, spec, misleading.serve(records, 20)), arguments)
+		if err != nil || !slices.Equal(ids, upTo(records)) {
+			t.Errorf("%s gives %v, %v", arguments, ids, err)
+		}
+	}
+}

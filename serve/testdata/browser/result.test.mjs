@@ -12,17 +12,31 @@ const shop = await serve("generated/shop", "--base-url", api.url);
 const lab = await serve("serve/testdata/browser/lab.openapi.yaml", "--base-url", api.url);
 beforeEach(() => api.reset());
 
+/** Returns a promise, and the function that fulfils it. */
+function gate() {
+  let release;
+  const promise = new Promise((resolve) => {
+    release = resolve;
+  });
+  return { promise, release };
+}
+
 for (const [name, device] of Object.entries({ desktop, phone })) {
   it(
     `brings the result into view from anywhere in a long form, on a ${name}`,
     async (user) => {
       api.answer('{"id":7,"state":"open"}');
       await user.open(shop, "create-order");
+      // The request is drawn only after the result, which it must not push out of view.
+      const { promise: hasRun, release } = gate();
+      await user.page.route("**/preview", (route) => hasRun.then(() => route.continue()));
       await user.tab("JSON");
       const lines = new Array(12).fill({ sku: "A-1", quantity: 1 });
       await user.json.fill(JSON.stringify({ customer: { name: "Ada" }, lines }));
       await user.tab("Form");
       await user.run(/Succeeded/, () => user.field("/lines/6/sku").press("Enter"));
+      release();
+      await shows(user.page.locator(".preview"), /Ada/);
       await isInView(user.status);
       await isInView(user.result.getByText('"open"', { exact: true }));
     },

@@ -55,8 +55,11 @@ export class Bench {
   }
 
   #listen(form) {
-    const showSoon = debounced(200, () => this.#showRequest());
+    // The request stands above the result, so one that is drawn after a quick run pushes the result away.
+    let restoreView;
+    const showSoon = debounced(200, () => this.#showRequest().then(() => restoreView()));
     form.addEventListener("input", () => {
+      restoreView = this.#runner.watchView();
       this.#preview.outdate();
       showSoon();
     });

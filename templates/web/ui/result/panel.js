@@ -2,6 +2,8 @@
 import { badge, card, el, fill } from "../dom.js";
 
 export class ResultPanel {
+  /** timesShown counts how often the card has been brought into view. */
+  timesShown = 0;
   #status = el("p.status", { role: "status" });
   #actions = el("div.actions");
   #body = el("div.card-body.result", {}, el("p.muted", {}, "Run the tool to see its result."));
@@ -29,6 +31,7 @@ export class ResultPanel {
 
   /** Scrolls as little as it takes to show the card, or its start if it is taller than the window. */
   bringIntoView() {
+    this.timesShown++;
     const fits = this.element.offsetHeight < innerHeight * 0.9;
     this.element.scrollIntoView({ block: fits ? "nearest" : "start" });
   }

@@ -24,6 +24,12 @@ export class Runner {
     this.element = this.#panel.element;
   }
 
+  /** Returns a function that brings the result back into view, if a run has brought it there meanwhile. */
+  watchView() {
+    const before = this.#panel.timesShown;
+    return () => this.#panel.timesShown > before && this.#panel.bringIntoView();
+  }
+
   /** Says that the form's own faults have kept a run from being sent. */
   refuse() {
     this.#panel.status("bad", "Not sent");

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"github.com/dave/jennifer/jen"
+
 	"github.com/toolc/toolc/internal/compiler/lock"
 	"github.com/toolc/toolc/internal/compiler/naming"
 )
@@ -17,6 +19,21 @@ func (m *method) addCompanion(suffix string) *companion {
 	c := &companion{suffix: suffix}
 	m.companions = append(m.companions, c)
 	return c
+}
+
+// writeIterator writes a companion that yields items. Its suffix also names the function of bind that it calls.
+func (m *method) writeIterator(g *jen.Group, c *companion, item *goType, summary string) {
+	items := jen.Qual("iter", "Seq2").Types(item.code(), jen.Error())
+	params := append(m.params(), optionsParam("CallOption"))
+	call := jen.Qual(bindPath, c.suffix).Types(item.code()).
+		Call(jen.Id("ctx"), jen.Id("c").Dot("tools"), jen.Id(m.constant), jen.Id("in"), jen.Id("options"))
+
+	text := []string{summary}
+	if m.tool.Deprecated {
+		text = append(text, deprecatedNote)
+	}
+	comment(g, text...)
+	g.Func().Params(clientReceiver()).Id(c.name).Params(params...).Add(items).Block(jen.Return(call))
 }
 
 // nameCompanions gives out the names that the tools' own methods leave. The lock

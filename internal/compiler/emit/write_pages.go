@@ -23,18 +23,9 @@ func (d *design) pagesFile(options Options) *file {
 func (m *method) writeAll(g *jen.Group) {
 	t := m.tool
 	record := recordType(m.out, t.Paging().Records).standalone()
-	records := jen.Qual("iter", "Seq2").Types(record.code(), jen.Error())
-	params := append(m.params(), optionsParam("CallOption"))
-	call := jen.Qual(bindPath, "All").Types(record.code()).
-		Call(jen.Id("ctx"), jen.Id("c").Dot("tools"), jen.Id(m.constant), jen.Id("in"), jen.Id("options"))
-
-	text := []string{m.all.name + " gives the records of every page of [Client." + t.GoName + "], " +
-		"and fetches a page only when the loop needs it. An error ends the loop."}
-	if t.Deprecated {
-		text = append(text, deprecatedNote)
-	}
-	comment(g, text...)
-	g.Func().Params(clientReceiver()).Id(m.all.name).Params(params...).Add(records).Block(jen.Return(call))
+	summary := m.all.name + " gives the records of every page of [Client." + t.GoName + "], " +
+		"and fetches a page only when the loop needs it. An error ends the loop."
+	m.writeIterator(g, m.all, record, summary)
 }
 
 // recordType returns the type of the items of the array at a path in an Output.

@@ -37,20 +37,10 @@ func (d *design) streamsFile(options Options) *file {
 
 func (m *method) writeStream(g *jen.Group) {
 	t := m.tool
-	events := jen.Qual("iter", "Seq2").Types(m.event.code(), jen.Error())
-	params := append(m.params(), optionsParam("CallOption"))
-	call := jen.Qual(bindPath, "Stream").Types(m.event.code()).
-		Call(jen.Id("ctx"), jen.Id("c").Dot("tools"), jen.Id(m.constant), jen.Id("in"), jen.Id("options"))
-
 	summary := m.stream.name + " gives the events of [Client." + t.GoName + "] as they come. " +
 		"Leaving the loop closes the connection, and an error ends the loop."
 	if path := t.Plan().Stream.Switch; len(path) > 0 {
 		summary += " It sets " + path[len(path)-1] + " to true."
 	}
-	text := []string{summary}
-	if t.Deprecated {
-		text = append(text, deprecatedNote)
-	}
-	comment(g, text...)
-	g.Func().Params(clientReceiver()).Id(m.stream.name).Params(params...).Add(events).Block(jen.Return(call))
+	m.writeIterator(g, m.stream, m.event, summary)
 }

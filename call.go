@@ -312,6 +312,9 @@ func (c *invocation) Form() model.Answer { return c.options.Form }
 // Header is part of execute.Call.
 func (c *invocation) Header() http.Header { return c.options.Header }
 
+// ValueOnly is part of execute.Call. A typed call reads the value, and drops the result unless middleware sees it.
+func (c *invocation) ValueOnly() bool { return c.options.Read != nil && len(c.layers) == 0 }
+
 // Report is part of execute.Call.
 func (c *invocation) Report(event execute.Event) {
 	if affected, ok := event.(execute.Affected); ok {
@@ -321,6 +324,9 @@ func (c *invocation) Report(event execute.Event) {
 	defer c.reporting.Unlock()
 	if c.ended {
 		return
+	}
+	if answered, ok := event.(execute.Answered); ok && c.options.LastAnswer != nil {
+		c.options.LastAnswer.Store(answered.Response)
 	}
 	for _, observe := range c.options.Observers {
 		observe(event)

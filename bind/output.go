@@ -11,7 +11,6 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/validate"
 	"github.com/toolc/toolc/internal/runtime/codec"
-	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/runtime/upstream"
@@ -48,19 +47,13 @@ func (t *typedCall) configure(c *settings.Call) {
 	t.isDownload = c.Pipes.TakesAnswer()
 	c.Typed = true
 	c.FileBytes = t.fileBytes
-	c.Observers = append(c.Observers, t.observe)
+	c.LastAnswer = &t.answer
 	c.Read = t.read
 	switch t.out.(type) {
 	case *string:
 		c.Form = model.AnswerText
 	case *toolc.File:
 		c.Form = model.AnswerBinary
-	}
-}
-
-func (t *typedCall) observe(event execute.Event) {
-	if answered, ok := event.(execute.Answered); ok {
-		t.answer.Store(answered.Response)
 	}
 }
 

@@ -1,10 +1,12 @@
 package bind_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/generated/shop"
@@ -44,5 +46,28 @@ func TestRecordsThatDoNotFit(t *testing.T) {
 				t.Errorf("got the ids, mismatches and errors %q", got)
 			}
 		})
+	}
+}
+
+func TestMiddlewareSeesTheWholeResultOfATypedCall(t *testing.T) {
+	api := func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Link", "</orders?page=2>; rel=next")
+		w.Header().Set("Retry-After", "3")
+		fmt.Fprint(w, `[{"id": 1}]`)
+	}
+	var seen *toolc.Result
+	watch := func(ctx context.Context, call toolc.Call, next toolc.Next) (result *toolc.Result, err error) {
+		seen, err = next(ctx, call)
+		return seen, err
+	}
+	client, err := shop.New(append(testkit.Through(testkit.Direct(api)), toolc.WithMiddleware(watch))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := client.ListOrders(t.Context(), shop.ListOrdersInput{}); err != nil {
+		t.Fatal(err)
+	}
+	if string(seen.NextPage) != `{"page":2}` || seen.RetryAfter != 3*time.Second {
+		t.Errorf("middleware saw the next page %s and the wait %v", seen.NextPage, seen.RetryAfter)
 	}
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -36,8 +37,25 @@ type ParseOptions struct {
 
 // Parse reads one JSON value. Strings in the result share memory with text.
 func Parse(text string, options ParseOptions) (*Node, error) {
-	var p parser
+	p := parsers.Get().(*parser)
+	defer p.release()
 	return p.parse(text, options)
+}
+
+// parsers keeps the stacks of one parse for the next, since growing them costs a short text more than reading it.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+// release forgets the last text. Stacks that are small enough to clear quickly stay.
+func (p *parser) release() {
+	const longestKept = 32
+	items, members := p.items[:cap(p.items)], p.members[:cap(p.members)]
+	if len(items) > longestKept || len(members) > longestKept {
+		return
+	}
+	clear(items)
+	clear(members)
+	*p = parser{items: items[:0], members: members[:0]}
+	parsers.Put(p)
 }
 
 func (p *parser) parse(text string, options ParseOptions) (*Node, error) {

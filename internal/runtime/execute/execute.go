@@ -41,6 +41,8 @@ type Call interface {
 	Header() http.Header
 	// NextURL returns where the page before pointed, if this call's request is to go there, or nil.
 	NextURL() *url.URL
+	// ValueOnly reports whether nobody will see more of the outcome than its Value, so that the rest can be spared.
+	ValueOnly() bool
 	// Report tells the call, and whoever observes it, what has happened.
 	Report(Event)
 }

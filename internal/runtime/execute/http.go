@@ -18,14 +18,15 @@ import (
 
 // requests runs a tool by sending a request to its API.
 type requests struct {
-	tool   *model.Tool
-	client *upstream.Client
+	tool    *model.Tool
+	client  *upstream.Client
+	encoder *wire.Encoder
 	// bodyRules holds the constraints on the body that the arguments' schema cannot state, or is nil.
 	bodyRules *validate.Validator
 }
 
 func newRequests(tool *model.Tool, client *upstream.Client, matchTimeout time.Duration) (*requests, error) {
-	e := &requests{tool: tool, client: client}
+	e := &requests{tool: tool, client: client, encoder: wire.NewEncoder(tool.HTTP)}
 	if tool.BodyRules() == nil {
 		return e, nil
 	}
@@ -57,7 +58,7 @@ func (e *requests) Prepare(ctx context.Context, args admit.Arguments) (Run, erro
 
 // build encodes the arguments, and refuses those that fit the schema but cannot be sent.
 func (e *requests) build(ctx context.Context, args *tree.Node, uploads ...*pipe.Upload) (*wire.Request, error) {
-	request, faults := wire.Build(e.tool.HTTP, args, uploads...)
+	request, faults := e.encoder.Build(args, uploads...)
 	faults = append(faults, paging.Carry(e.tool, args, request)...)
 	if e.bodyRules != nil && request.Body != nil {
 		// The rules are those of the body's usual form, and there is no value for another.
@@ -140,11 +141,12 @@ func (e *requests) unread(ctx context.Context, response *upstream.Response) *pro
 }
 
 func (e *requests) outcome(response *upstream.Response, call Call, args *tree.Node) Outcome {
-	outcome := Outcome{
-		Value:      response.ValueAs(call.Form(), e.tool.Answer),
-		RetryAfter: response.RetryAfter(),
-		StandIn:    response.IsEmpty(),
+	outcome := Outcome{Value: response.ValueAs(call.Form(), e.tool.Answer)}
+	if call.ValueOnly() {
+		return outcome
 	}
+	outcome.RetryAfter = response.RetryAfter()
+	outcome.StandIn = response.IsEmpty()
 	if response.Ended != nil {
 		outcome.Warnings = []string{response.Ended.Note}
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/toolc/toolc/internal/catalog/model"
@@ -73,6 +74,8 @@ type Call struct {
 	NextURL *url.URL
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
+	// LastAnswer, unless nil, is kept up with the upstream's answers.
+	LastAnswer *atomic.Pointer[upstream.Response]
 	// OnMismatch hears where the value does not fit a typed call's Output. It may be nil.
 	OnMismatch func([]validate.Fault)
 	// Strict is set before any option runs. It says that the call is to fail if the value does not fit.

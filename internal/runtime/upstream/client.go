@@ -43,6 +43,9 @@ type Client struct {
 	catalog *model.Catalog
 	config  Config
 	http    http.Client
+	// base is the config's base URL, or nil. Without one, servers has those of the spec that were called, by their text.
+	base    *server
+	servers *sync.Map
 	tokens  *tokenCache
 	pools   *callerPools
 	// leavesOpen picks the successful answers that are not read. It may be nil.
@@ -68,7 +71,8 @@ var sharedTransport = sync.OnceValue(func() http.RoundTripper {
 
 // New checks the configuration against the catalog. No error repeats a value, which may be a secret.
 func New(catalog *model.Catalog, config Config) (*Client, error) {
-	if config.BaseURL != "" && !isUsableServer(config.BaseURL) {
+	base, isUsable := parseServer(config.BaseURL)
+	if config.BaseURL != "" && !isUsable {
 		return nil, errors.New("the base URL must start with http:// or https:// and name a host")
 	}
 	if err := checkHeader(config.Header); err != nil {
@@ -82,8 +86,15 @@ func New(catalog *model.Catalog, config Config) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{catalog: catalog, config: config, tokens: newTokenCache(), pools: newCallerPools()}
-	c.http = http.Client{Transport: sharedTransport()}
+	c := &Client{
+		catalog: catalog,
+		config:  config,
+		http:    http.Client{Transport: sharedTransport()},
+		base:    base,
+		servers: &sync.Map{},
+		tokens:  newTokenCache(),
+		pools:   newCallerPools(),
+	}
 	if config.HTTPClient != nil {
 		c.http = *config.HTTPClient
 	}
@@ -121,13 +132,4 @@ func fetchesTokens(catalog *model.Catalog) bool {
 		}
 	}
 	return false
-}
-
-// isUsableServer reports whether a server's URL is absolute and has no {variable} left in it.
-func isUsableServer(server string) bool {
-	u, err := url.Parse(server)
-	if err != nil || strings.Contains(server, "{") {
-		return false
-	}
-	return (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }

@@ -1,11 +1,7 @@
 package upstream
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -36,40 +32,33 @@ var alwaysPrivate = []string{"Authorization", "Cookie", "Referer"}
 func (c *Client) prepare(
 	ctx context.Context, tool *model.Tool, request *wire.Request, tokens tokenSource,
 ) (*outgoing, error) {
-	server := cmp.Or(c.config.BaseURL, tool.Server())
-	// New has checked the base URL.
-	if c.config.BaseURL == "" && !isUsableServer(server) {
-		return nil, unusableServer(server)
-	}
-	server, _, _ = strings.Cut(server, "#")
-	server, serverQuery, _ := strings.Cut(server, "?")
-	server = strings.TrimRight(server, "/")
-
-	var body io.Reader
-	if request.Body != nil {
-		body = bytes.NewReader(request.Body)
-	}
-	r, err := http.NewRequestWithContext(ctx, request.Method, server+request.Path, body)
+	server, err := c.serverOf(tool)
 	if err != nil {
-		return nil, SetupError("the base URL and the tool's path do not make a valid URL")
+		return nil, err
+	}
+	r, err := server.newRequest(ctx, request.Method, request.Path)
+	if err != nil {
+		return nil, err
 	}
 	if request.Piped != nil {
 		setPiped(ctx, r, request.Piped)
+	} else if request.Body != nil {
+		setBody(r, request.Body)
 	}
-	r.URL.RawQuery = joinQuery(serverQuery, request.Query)
+	r.URL.RawQuery = joinQuery(server.query, request.Query)
 	if request.URL != nil {
-		if err := aimAt(r.URL, request.URL, serverQuery); err != nil {
+		if err := aimAt(r.URL, request.URL, server.query); err != nil {
 			return nil, err
 		}
 	}
+	r.Header["User-Agent"] = []string{"toolc"}
 	for name, values := range request.Header {
-		r.Header[name] = slices.Clone(values)
+		if name != "User-Agent" || values[0] != "" {
+			r.Header[name] = slices.Clone(values)
+		}
 	}
 	if request.Accept != "" {
 		r.Header["Accept"] = []string{request.Accept}
-	}
-	if len(request.Header) == 0 || request.Header.Get("User-Agent") == "" {
-		r.Header["User-Agent"] = []string{"toolc"}
 	}
 
 	out := &outgoing{
@@ -81,19 +70,11 @@ func (c *Client) prepare(
 		out.addHeader(name, values)
 	}
 	out.guardUserInURL()
-	out.guardQuery(serverQuery)
-	if err := c.authorize(out, tool, server, tokens); err != nil {
+	out.guardQuery(server.query)
+	if err := c.authorize(out, tool, server.root, tokens); err != nil {
 		return nil, err
 	}
 	return out, nil
-}
-
-func unusableServer(server string) error {
-	given := "no server"
-	if server != "" {
-		given = fmt.Sprintf("only the server %q", server)
-	}
-	return SetupError("the spec gives " + given + "; set the whole base URL with --base-url or toolc.WithBaseURL")
 }
 
 var secretName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|sign|session|credential|pin`)

@@ -78,7 +78,7 @@ func (c *Client) attempt(tool *model.Tool, out *outgoing) (*Response, effect.Lev
 
 // exchange sends a request through a client, and reads the answer.
 func (c *Client) exchange(client *http.Client, out *outgoing) (*Response, error) {
-	answer, err := client.Do(out.request)
+	answer, err := do(client, out.request)
 	if err != nil {
 		return nil, out.withoutSecrets(err)
 	}

@@ -19,10 +19,7 @@ type write struct {
 }
 
 func newWrite(transport http.RoundTripper, method string) *write {
-	if transport == nil {
-		transport = http.DefaultTransport
-	}
-	return &write{transport: transport, method: method}
+	return &write{transport: orDefault(transport), method: method}
 }
 
 func (w *write) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -58,7 +58,7 @@ func FuzzANamedMediaTypeStaysWithinTheOffers(f *testing.F) {
 	}
 	plan := takingFiles("image/* application/pdf")
 	f.Fuzz(func(t *testing.T, named, content string) {
-		request, faults := wire.Build(plan, fileArguments(content).Add("type", tree.NewString(named)))
+		request, faults := wire.NewEncoder(plan).Build(fileArguments(content).Add("type", tree.NewString(named)))
 		if faults != nil {
 			return
 		}

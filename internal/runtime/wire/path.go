@@ -5,7 +5,6 @@ import (
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
-	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
 const badSegment = `is part of the URL's path, so it must not be empty, "." or ".."`
@@ -13,25 +12,30 @@ const badSegment = `is part of the URL's path, so it must not be empty, "." or "
 // valueMark stands before a value that is to be checked in the whole path. Escaping keeps it out of everything else.
 const valueMark = "\x00"
 
-func (b *builder) path(template string) string {
+func (b *builder) path() string {
+	var out strings.Builder
+	out.Grow(2 * len(b.pathTemplate))
 	var markedArgs []string
-	marked := httpsyntax.Fill(template, escapeLiteralPath, func(name string) string {
-		p, declared := b.pathParams.find(name)
-		if !declared {
-			return escapeLiteralPath("{" + name + "}")
+	for _, piece := range b.pathPieces {
+		out.WriteString(piece.literal)
+		if piece.param == nil {
+			break
 		}
-		text := b.pathValue(p, template)
-		if text != "" && !p.AllowSlash {
-			// This is no dot segment, so nothing beside it can make it part of one.
-			return text
+		text := b.pathValue(piece.param)
+		// Any other value is no dot segment, so nothing beside it can make it part of one.
+		if text == "" || piece.param.AllowSlash {
+			markedArgs = append(markedArgs, piece.param.Arg)
+			out.WriteString(valueMark)
 		}
-		markedArgs = append(markedArgs, p.Arg)
-		return valueMark + text
-	})
-	if len(b.faults) == 0 && markedArgs != nil {
-		b.checkSegments(marked, markedArgs)
+		out.WriteString(text)
 	}
-	path := strings.ReplaceAll(marked, valueMark, "")
+	path := out.String()
+	if markedArgs != nil {
+		if len(b.faults) == 0 {
+			b.checkSegments(path, markedArgs)
+		}
+		path = strings.ReplaceAll(path, valueMark, "")
+	}
 	if path != "" && !strings.HasPrefix(path, "/") {
 		return "/" + path
 	}
@@ -54,13 +58,13 @@ func (b *builder) checkSegments(marked string, args []string) {
 	}
 }
 
-func (b *builder) pathValue(p model.Param, template string) string {
+func (b *builder) pathValue(p *model.Param) string {
 	value := b.value(p)
 	if value == nil || !value.IsScalar() && len(partsOf(value)) == 0 {
 		b.refuse(badSegment, p.Arg)
 		return ""
 	}
-	if isEmptyText(value) && mayBeEmpty(p, template) {
+	if isEmptyText(value) && mayBeEmpty(p, b.pathTemplate) {
 		return ""
 	}
 	text := expand(p.Slot, value, func(s string) string { return escapeInPath(p, s) })
@@ -70,7 +74,7 @@ func (b *builder) pathValue(p model.Param, template string) string {
 	case isBadValue || isDotSegment(text):
 		b.refuse(badSegment, p.Arg)
 	case p.AllowSlash:
-		return b.segments(p, text, placeOf(p, template))
+		return b.segments(p, text, placeOf(p, b.pathTemplate))
 	}
 	return text
 }
@@ -78,11 +82,11 @@ func (b *builder) pathValue(p model.Param, template string) string {
 func isEmptyText(value *tree.Node) bool { return value.Is(tree.String) && value.Text == "" }
 
 // mayBeEmpty reports whether the path still leads to the same operation without the value.
-func mayBeEmpty(p model.Param, template string) bool {
+func mayBeEmpty(p *model.Param, template string) bool {
 	return p.Quoted || isEmptyText(p.Default) && placeOf(p, template).isLast
 }
 
-func escapeInPath(p model.Param, text string) string {
+func escapeInPath(p *model.Param, text string) string {
 	keep := ""
 	if p.AllowSlash {
 		keep = "/"

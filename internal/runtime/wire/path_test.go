@@ -17,7 +17,7 @@ func targetOf(template string, p model.Param, value string) string {
 	p.Arg = "p"
 	p.In = model.InPath
 	plan := &model.HTTP{Path: template, Params: []model.Param{p}}
-	request, faults := wire.Build(plan, tree.NewObject().Add("p", tree.NewString(value)))
+	request, faults := wire.NewEncoder(plan).Build(tree.NewObject().Add("p", tree.NewString(value)))
 	if faults != nil {
 		return ""
 	}

@@ -140,7 +140,7 @@ func FuzzValuesStayInTheirPlace(f *testing.F) {
 		for _, name := range strings.Fields("p q r h c f") {
 			args.Add(name, tree.NewString(text))
 		}
-		request, faults := wire.Build(plan, args)
+		request, faults := wire.NewEncoder(plan).Build(args)
 		if faults != nil {
 			return
 		}

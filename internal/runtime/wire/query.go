@@ -8,13 +8,10 @@ import (
 	"github.com/toolc/toolc/internal/text/httpsyntax"
 )
 
-// query returns the query string. template is the one that is written into the spec's path key, if any.
-func (b *builder) query(template string) string {
-	written := b.literalPairs(template)
-	for _, p := range b.plan.Params {
-		if p.In != model.InQuery && p.In != model.InQueryString {
-			continue
-		}
+// query returns the query string, which starts with any that is written into the spec's path key.
+func (b *builder) query() string {
+	written := b.literalPairs(b.queryTemplate)
+	for _, p := range b.queryParams {
 		value := b.value(p)
 		switch {
 		case value == nil:
@@ -32,13 +29,13 @@ func (b *builder) literalPairs(template string) []string {
 	if template == "" {
 		return nil
 	}
-	queryParams := indexOf(b.plan.Params, nameInQuery)
+	byName := indexOf(b.plan.Params, nameInQuery)
 	var written []string
 	for pair := range strings.SplitSeq(template, "&") {
 		name, text, _ := strings.Cut(pair, "=")
-		p, declared := queryParams.find(name)
+		p, declared := byName.find(name)
 		isPlaceholder := strings.Contains(text, "{")
-		isSupplied := declared && (isPlaceholder || b.value(p) != nil)
+		isSupplied := declared && (isPlaceholder || b.value(&p) != nil)
 		if pair != "" && !isSupplied {
 			written = append(written, httpsyntax.Fill(pair, escapeLiteralQuery, b.queryVariable))
 		}
@@ -49,10 +46,10 @@ func (b *builder) literalPairs(template string) []string {
 // queryVariable fills a {name} in a query, which specs declare as a parameter of the path.
 func (b *builder) queryVariable(name string) string {
 	p, declared := b.pathParams.find(name)
-	if !declared || b.value(p) == nil {
+	if !declared || b.value(&p) == nil {
 		return ""
 	}
-	text := expand(p.Slot, b.value(p), escapeQuery)
+	text := expand(p.Slot, b.value(&p), escapeQuery)
 	if p.Quoted {
 		return doubleApostrophes(text, true)
 	}

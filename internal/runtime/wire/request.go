@@ -19,7 +19,8 @@ type Request struct {
 	Method string
 	// Path and Query are percent-encoded.
 	Path, Query string
-	Header      http.Header
+	// Header is nil for a tool that never sends one.
+	Header http.Header
 	// Accept, unless empty, is that header. It stands apart because most requests have no other, and so fill no map.
 	Accept string
 	// Body is nil if the request has none, and empty if it has one of no bytes.
@@ -33,18 +34,17 @@ type Request struct {
 // Build encodes the arguments. The faults are those of values that fit the
 // schema but cannot be sent, such as ".." for a path segment. The
 // arguments hold the placeholder of each upload.
-func Build(plan *model.HTTP, args *tree.Node, uploads ...*pipe.Upload) (*Request, []validate.Fault) {
-	b := builder{plan: plan, args: schema.IndexOf(args), pathParams: indexOf(plan.Params, nameInPath), uploads: uploads}
-	pathTemplate, queryTemplate := httpsyntax.SplitPath(plan.Path)
+func (e *Encoder) Build(args *tree.Node, uploads ...*pipe.Upload) (*Request, []validate.Fault) {
+	b := builder{Encoder: e, args: schema.IndexOf(args), uploads: uploads}
 	request := &Request{
-		Method: plan.Method,
-		Path:   b.path(pathTemplate),
-		Query:  b.query(queryTemplate),
+		Method: e.plan.Method,
+		Path:   b.path(),
+		Query:  b.query(),
 		Header: b.header(),
-		Accept: plan.Accept,
+		Accept: e.plan.Accept,
 	}
-	if plan.Body != nil {
-		b.addBody(request, payloadOf(plan, args))
+	if e.plan.Body != nil {
+		b.addBody(request, payloadOf(e.plan, args))
 	}
 	b.splice(request)
 	return request, b.faults
@@ -70,11 +70,10 @@ func AddCookie(header http.Header, cookie string) {
 
 // builder makes the parts of one request, and gathers their faults.
 type builder struct {
-	plan       *model.HTTP
-	args       schema.Index
-	pathParams index[model.Param]
-	uploads    []*pipe.Upload
-	faults     []validate.Fault
+	*Encoder
+	args    schema.Index
+	uploads []*pipe.Upload
+	faults  []validate.Fault
 }
 
 // refuse records a fault of the argument that the steps lead to.
@@ -83,7 +82,7 @@ func (b *builder) refuse(message string, steps ...string) {
 }
 
 // value returns what to send for a parameter, or nil for nothing.
-func (b *builder) value(p model.Param) *tree.Node {
+func (b *builder) value(p *model.Param) *tree.Node {
 	if value := b.args.Get(p.Arg); value != nil && !value.Is(tree.Null) {
 		return value
 	}
@@ -91,12 +90,12 @@ func (b *builder) value(p model.Param) *tree.Node {
 }
 
 func (b *builder) header() http.Header {
+	if b.headerParams == nil && b.plan.Body == nil {
+		return nil
+	}
 	header := http.Header{}
 	var cookies []string
-	for _, p := range b.plan.Params {
-		if p.In != model.InHeader && p.In != model.InCookie {
-			continue
-		}
+	for _, p := range b.headerParams {
 		value := b.value(p)
 		switch {
 		case value == nil:
@@ -112,7 +111,7 @@ func (b *builder) header() http.Header {
 	return header
 }
 
-func (b *builder) headerValue(p model.Param, value *tree.Node) string {
+func (b *builder) headerValue(p *model.Param, value *tree.Node) string {
 	text := expand(p.Slot, value, unescaped)
 	if !httpsyntax.ValidHeaderValue(text) {
 		b.refuse("is sent in a header, so it must not hold a line break or control character", p.Arg)

@@ -16,7 +16,7 @@ type place struct {
 	followsSlash, precedesSlash, isLast bool
 }
 
-func placeOf(p model.Param, template string) place {
+func placeOf(p *model.Param, template string) place {
 	before, after, _ := strings.Cut(template, "{"+p.WireName()+"}")
 	return place{
 		followsSlash:  before == "" || strings.HasSuffix(before, "/"),
@@ -27,7 +27,7 @@ func placeOf(p model.Param, template string) place {
 
 // segments checks an escaped value whose slashes are kept. It returns the value
 // less a slash at either end that the path has there already.
-func (b *builder) segments(p model.Param, text string, at place) string {
+func (b *builder) segments(p *model.Param, text string, at place) string {
 	var leading, trailing string
 	mayLead := p.Rooted || !at.followsSlash
 	mayTrail := at.isLast || at.precedesSlash

@@ -16,7 +16,7 @@ import (
 // build makes a request that must have no faults.
 func build(t *testing.T, plan *model.HTTP, args string) *wire.Request {
 	t.Helper()
-	request, faults := wire.Build(plan, tree.MustParse(args))
+	request, faults := wire.NewEncoder(plan).Build(tree.MustParse(args))
 	if faults != nil {
 		t.Fatalf("%s: %v", args, faults)
 	}
@@ -25,7 +25,7 @@ func build(t *testing.T, plan *model.HTTP, args string) *wire.Request {
 
 // refusedAt returns the paths of a request's faults.
 func refusedAt(plan *model.HTTP, args string) string {
-	_, faults := wire.Build(plan, tree.MustParse(args))
+	_, faults := wire.NewEncoder(plan).Build(tree.MustParse(args))
 	var paths []string
 	for _, fault := range faults {
 		paths = append(paths, fault.Path)
@@ -225,7 +225,7 @@ func TestWideRequestsGrowInProportion(t *testing.T) {
 			plan.Body.Fields = append(plan.Body.Fields, withDefault)
 		}
 		return func() {
-			request, _ := wire.Build(plan, args)
+			request, _ := wire.NewEncoder(plan).Build(args)
 			cookies := strings.Count(request.Header.Get("Cookie"), "=value")
 			fields := strings.Count(string(request.Body), "=")
 			if cookies != size || fields != size {

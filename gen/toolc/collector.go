@@ -11,15 +11,19 @@ const (
 	usualPercent = 100
 	// firstPercent puts the first collection at 64 MB, where the usual one puts it at 4 MB.
 	firstPercent = 1600
-	// firstCompilingPercent puts it at 76 MB, by when even a large spec has been read and most of it is garbage.
-	firstCompilingPercent = 1900
+	// firstCompilingPercent puts it at steadyBytes, by when even a large spec has been read and most of it is garbage.
+	firstCompilingPercent = 1700
 )
+
+// steadyBytes is the size of heap at which compiling collects its garbage.
+const steadyBytes = 68 << 20
 
 // paceCollector spares a short run the many collections of a heap that grows from nothing.
 func paceCollector(args []string) {
 	compiles := len(args) > 0 && (args[0] == "generate" || args[0] == "check")
 	if compiles {
 		debug.SetGCPercent(firstCompilingPercent)
+		preferHugePages(steadyBytes)
 		afterNextCollection(holdHeapSteady)
 		return
 	}
@@ -39,8 +43,8 @@ func holdHeapSteady() {
 // steadyPercent returns the growth for a heap that has so many bytes in use.
 func steadyPercent(live int64) int {
 	// A catalog that needs more than the steady size gets nearly the usual pace: its heap doubles, less the saving.
-	const steady, saving = 68 << 20, 40 << 20
-	goal := max(steady, 2*live-saving)
+	const saving = 40 << 20
+	goal := max(steadyBytes, 2*live-saving)
 	return int(min(100*(goal-live)/max(live, 1), firstPercent))
 }
 

@@ -28,7 +28,7 @@ func Encode(c *model.Catalog, files ...string) []byte {
 	}
 	definitions := usedDefinitions(c)
 
-	out := make([]byte, 0, tools.PrettySize()+definitions.PrettySize()+samples.size())
+	out := make([]byte, 0, tools.PrettySize()+definitions.PrettySize()+samples.size()+listedSize(c.Tools))
 	out = fmt.Appendf(out, "{\n  %q: %d", FormatKey, Format)
 	out = appendSection(out, "catalog", tree.MustFrom(recordOfCatalog(c, files)))
 	out = appendSection(out, "tools", tools)

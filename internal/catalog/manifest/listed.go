@@ -17,6 +17,15 @@ const (
 	mostListedBytes = 2 << 20
 )
 
+// listedSize returns about the most that appendListed adds, so that a large manifest is not copied as it grows.
+func listedSize(tools []*model.Tool) int {
+	if len(tools) < fewestListed {
+		return 0
+	}
+	const bytesPerTool = 4 << 10
+	return min(len(tools)*bytesPerTool, mostListedBytes)
+}
+
 // appendListed writes the mcp section, unless the catalog is too small or too large for one.
 // Each tool is on one line, as it is sent.
 func appendListed(out []byte, tools []*model.Tool) []byte {

@@ -81,12 +81,14 @@ func described(s *tree.Node, name string) []string {
 	return append(text, notice...)
 }
 
-// comment adds paragraphs as wrapped lines. Each goes to jennifer by itself
-// and starts with "// ", so no text of a source can end the comment or be a directive.
+// comment adds paragraphs as wrapped lines. Each starts with "// ", so jennifer
+// leaves them as they are, and no text of a source can end the comment or be a directive.
 func comment(g *jen.Group, paragraphs ...string) {
+	const usualBytes = 1024
+	lines := make([]byte, 0, usualBytes)
 	for i, paragraph := range paragraphs {
 		if i > 0 {
-			g.Comment("//")
+			lines = append(lines, "//\n"...)
 		}
 		// gofmt would take "# " for a heading, and rewrite the comment.
 		text := strings.TrimLeft(prose.Line(paragraph), "# ")
@@ -95,18 +97,23 @@ func comment(g *jen.Group, paragraphs ...string) {
 		}
 		for text != "" {
 			end := lineEnd(text)
-			g.Comment(commentLine(text[:end]))
+			lines = appendCommentLine(lines, text[:end])
 			text = strings.TrimPrefix(text[end:], " ")
 		}
 	}
+	if len(lines) > 0 {
+		g.Comment(string(lines[:len(lines)-len("\n")]))
+	}
 }
 
-func commentLine(text string) string {
+func appendCommentLine(lines []byte, text string) []byte {
+	lines = append(lines, "// "...)
 	// This is the one directive that works after a space.
 	if strings.HasPrefix(text, "+build") {
-		return `// \` + text
+		lines = append(lines, '\\')
 	}
-	return "// " + text
+	lines = append(lines, text...)
+	return append(lines, '\n')
 }
 
 // lineEnd returns where the first line of a text ends. A word that is longer than a line is kept whole.

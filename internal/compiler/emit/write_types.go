@@ -3,6 +3,7 @@ package emit
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -98,11 +99,11 @@ func (d *decl) writeStruct(g *jen.Group) {
 	g.Type().Id(d.name).StructFunc(func(g *jen.Group) {
 		for _, f := range d.fields {
 			comment(g, f.doc()...)
-			g.Id(f.name).Add(f.typ.code()).Tag(f.tags())
+			g.Id(f.name).Add(f.typ.code()).Add(f.tags())
 		}
 		if d.rest != nil {
 			comment(g, restField+" holds the properties that have no field above.")
-			g.Id(restField).Add(d.rest.code()).Tag(fieldTags("-", "rest", d.rest))
+			g.Id(restField).Add(d.rest.code()).Add(fieldTags("-", "rest", d.rest))
 		}
 	})
 	switch {
@@ -139,7 +140,7 @@ func (f *field) doc() []string {
 	return described(f.schema, f.name)
 }
 
-func (f *field) tags() map[string]string {
+func (f *field) tags() jen.Code {
 	fits := fitsJSONTag(f.property)
 	switch {
 	case fits && f.required:
@@ -153,10 +154,14 @@ func (f *field) tags() map[string]string {
 	}
 }
 
-func fieldTags(json, role string, typ *goType) map[string]string {
+func fieldTags(json, role string, typ *goType) jen.Code {
+	if role == "" && typ.wire() == "" && strconv.CanBackquote(json) {
+		// Nearly every field has only this tag, which is not worth a map.
+		return jen.Id("`json:" + strconv.Quote(json) + "`")
+	}
 	tags := map[string]string{"json": json, "toolc": role, "wire": typ.wire()}
 	maps.DeleteFunc(tags, func(_, value string) bool { return value == "" })
-	return tags
+	return jen.Tag(tags)
 }
 
 // fitsJSONTag reports whether a json tag can hold a property's name. It cannot hold "a,b", for example.

@@ -23,7 +23,7 @@ func AppendString(out []byte, s string) []byte {
 	start := 0
 	for i := 0; i < len(s); i++ {
 		c := s[i]
-		if ' ' <= c && c < utf8.RuneSelf && c != '"' && c != '\\' {
+		if isPlain[c] {
 			continue
 		}
 		if _, size := utf8.DecodeRuneInString(s[i:]); size > 1 {

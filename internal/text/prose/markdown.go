@@ -6,6 +6,7 @@ import "strings"
 func Markdown(text string) string {
 	text = Line(text)
 	var out strings.Builder
+	out.Grow(len(text))
 	for i := range len(text) {
 		if text[i] == '<' {
 			out.WriteString("&lt;")

@@ -34,17 +34,12 @@ func Line(text string) string {
 
 // isPlainLine spares most descriptions the work of being taken apart.
 func isPlainLine(text string) bool {
-	last := byte(' ')
 	for i := range len(text) {
-		c := text[i]
-		isPrintableASCII := ' ' <= c && c <= '~'
-		isExtraSpace := c == ' ' && last == ' '
-		if !isPrintableASCII || isExtraSpace {
+		if text[i] < ' ' || text[i] > '~' {
 			return false
 		}
-		last = c
 	}
-	return last != ' '
+	return !strings.HasPrefix(text, " ") && !strings.HasSuffix(text, " ") && !strings.Contains(text, "  ")
 }
 
 // Title returns an identifier as words: "list_orders" gives "List orders".

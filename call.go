@@ -140,6 +140,9 @@ type denial struct {
 // authorise asks each guard, outermost first. Call release when the call has ended, also after a denial.
 func (c *invocation) authorise(ctx context.Context) (release func(), denied *denial) {
 	release = func() {}
+	if c.options.Denied != nil {
+		return release, &denial{err: c.options.Denied, outside: outsideGuards(c.layers)}
+	}
 	// A name that is no tool has nothing to guard, and a forwarded call is guarded as the tool that it names.
 	if c.unknown || c.forwards {
 		return release, nil
@@ -157,6 +160,15 @@ func (c *invocation) authorise(ctx context.Context) (release func(), denied *den
 		}
 	}
 	return release, nil
+}
+
+func outsideGuards(layers []*layer) []*layer {
+	for i, l := range layers {
+		if l.guard != nil {
+			return layers[:i]
+		}
+	}
+	return layers
 }
 
 func (c *invocation) ask(ctx context.Context, l *layer) (done func(), err error) {

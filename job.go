@@ -33,7 +33,7 @@ type Job struct {
 	Create func(name, mime string) (io.Writer, error)
 }
 
-// An InputFile is a file that a tool is given.
+// An InputFile is a file that a tool written in Go is given.
 type InputFile struct {
 	// Name is what the caller calls the file, without any directory.
 	Name string
@@ -43,9 +43,10 @@ type InputFile struct {
 	io.ReadSeeker
 }
 
-// CallFiles gives files to a tool that takes them. Each is read from its start.
-// Size need not be set, and MIME only chooses among types that bytes cannot tell apart.
-func CallFiles(files ...InputFile) CallOption {
+// JobFiles gives files to a tool written in Go, whose method finds them in [Job].Files. To send a file
+// to an API, use [Upload]. Each is read from its start. Size need not be set, and MIME
+// only chooses among types that bytes cannot tell apart.
+func JobFiles(files ...InputFile) CallOption {
 	return func(c *settings.Call) {
 		for _, f := range files {
 			c.Job.Files = append(c.Job.Files, job.File{Name: f.Name, MIME: f.MIME, Open: job.OpenerOf(f.ReadSeeker)})

@@ -34,7 +34,7 @@ func jobSet(t *testing.T, run func(*toolc.Job) error) *toolc.Set {
 }
 
 func oneFile(content string) toolc.CallOption {
-	return toolc.CallFiles(toolc.InputFile{Name: "dir/a.txt", ReadSeeker: strings.NewReader(content)})
+	return toolc.JobFiles(toolc.InputFile{Name: "dir/a.txt", ReadSeeker: strings.NewReader(content)})
 }
 
 func TestWithoutAnEngineAJobRunsWithinTheCall(t *testing.T) {

@@ -156,7 +156,7 @@ func TestACallFromGo(t *testing.T) {
 				passes++
 				return next(ctx, call)
 			})
-			file := toolc.CallFiles(toolc.InputFile{Name: "a", ReadSeeker: strings.NewReader("text")})
+			file := toolc.JobFiles(toolc.InputFile{Name: "a", ReadSeeker: strings.NewReader("text")})
 			result, err := counted.Call(s.engine.Context(t.Context()), "read", nil, file)
 			must(t, err)
 			content, err := result.Files[0].Open(t.Context())

@@ -8,6 +8,8 @@ import (
 
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/toolc/toolc/internal/registry/migrate"
 )
 
 //go:embed migrations/001_jobs.sql
@@ -17,9 +19,11 @@ var migration1 string
 // serves both databases. A step that has been released never changes. Add another.
 var migrations = []string{migration1}
 
-// migrate applies the steps that a database lacks, all or none, and then River's.
-func migrate[Tx any](ctx context.Context, db database, driver riverdriver.Driver[Tx], steps []string) error {
-	err := db.transact(ctx, func(ctx context.Context, tx transaction) error { return applySteps(ctx, tx, steps) })
+// upgrade applies the steps that a database lacks, all or none, and then River's.
+func upgrade[Tx any](ctx context.Context, db database, driver riverdriver.Driver[Tx], steps []string) error {
+	err := db.transact(ctx, func(ctx context.Context, tx transaction) error {
+		return migrate.Apply(ctx, migrating{tx}, "toolc_job_migration", steps)
+	})
 	if err != nil {
 		return fmt.Errorf("cannot prepare the tables of jobs: %w", err)
 	}
@@ -33,26 +37,15 @@ func migrate[Tx any](ctx context.Context, db database, driver riverdriver.Driver
 	return nil
 }
 
-func applySteps(ctx context.Context, tx transaction, steps []string) error {
-	const create = "CREATE TABLE IF NOT EXISTS toolc_job_migration (format INTEGER PRIMARY KEY)"
-	if _, err := tx.exec(ctx, create); err != nil {
-		return err
-	}
-	var format int
-	const latest = "SELECT coalesce(max(format), 0) FROM toolc_job_migration"
-	if err := queryRow(ctx, tx, []any{&format}, latest); err != nil {
-		return err
-	}
-	if format > len(steps) {
-		return fmt.Errorf("they have format %d, and this toolc knows only %d; upgrade toolc", format, len(steps))
-	}
-	for ; format < len(steps); format++ {
-		if _, err := tx.exec(ctx, steps[format]); err != nil {
-			return fmt.Errorf("step %d: %w", format+1, err)
-		}
-		if _, err := tx.exec(ctx, "INSERT INTO toolc_job_migration VALUES ($1)", format+1); err != nil {
-			return err
-		}
-	}
-	return nil
+// migrating is a transaction as package migrate wants it.
+type migrating struct{ tx transaction }
+
+func (m migrating) Exec(ctx context.Context, statement string, args ...any) error {
+	_, err := m.tx.exec(ctx, statement, args...)
+	return err
+}
+
+func (m migrating) Number(ctx context.Context, query string) (number int, err error) {
+	err = queryRow(ctx, m.tx, []any{&number}, query)
+	return number, err
 }

@@ -26,7 +26,7 @@ func idleQueue(t *testing.T, isPostgres bool) (_ *queue, migrateTo func(steps []
 		db, err := openSQLite(t.Context(), t.TempDir(), q.riverConfig())
 		check(t, err)
 		q.db = db
-		migrateTo = func(steps []string) error { return migrate(t.Context(), db, riversqlite.New(db.pool), steps) }
+		migrateTo = func(steps []string) error { return upgrade(t.Context(), db, riversqlite.New(db.pool), steps) }
 	}
 	t.Cleanup(func() { check(t, q.db.close()) })
 	return q, migrateTo

@@ -82,7 +82,7 @@ func (db *postgresDatabase) migrateInTurn(ctx context.Context, steps []string) e
 	if _, err := holder.Exec(ctx, lock); err != nil {
 		return fmt.Errorf("cannot lock the tables of jobs: %w", err)
 	}
-	return migrate(ctx, db, riverpgxv5.New(db.pool), steps)
+	return upgrade(ctx, db, riverpgxv5.New(db.pool), steps)
 }
 
 func isPostgresFull(err error) bool {

@@ -35,7 +35,7 @@ func openSQLite(ctx context.Context, dir string, config *river.Config) (_ *sqlit
 	issued := make(chan struct{}, 1)
 	db := &sqliteDatabase{sqliteSession: sqliteSession{pool}, pool: pool, issued: issued, unlock: unlock}
 	driver := loneDriver{Driver: riversqlite.New(pool), issued: issued}
-	err = migrate(ctx, db, driver, migrations)
+	err = upgrade(ctx, db, driver, migrations)
 	if err == nil {
 		db.river, err = river.NewClient(driver, config)
 	}

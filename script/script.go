@@ -36,8 +36,8 @@ type Limits struct {
 	MemoryBytes int
 	// Calls is how many calls it may make, each page counting as one: 200.
 	Calls int
-	// AtOnce is how many scripts run at a time: 8. Another waits five seconds for its turn, and is then refused.
-	AtOnce int
+	// Concurrent is how many scripts run at a time: 8. Another waits up to five seconds, and is then refused.
+	Concurrent int
 }
 
 func (l Limits) orDefaults() Limits {
@@ -45,7 +45,7 @@ func (l Limits) orDefaults() Limits {
 		Time:        cmp.Or(max(l.Time, 0), 30*time.Second),
 		MemoryBytes: cmp.Or(max(l.MemoryBytes, 0), 64<<20),
 		Calls:       cmp.Or(max(l.Calls, 0), 200),
-		AtOnce:      cmp.Or(max(l.AtOnce, 0), 8),
+		Concurrent:  cmp.Or(max(l.Concurrent, 0), 8),
 	}
 }
 
@@ -64,7 +64,7 @@ const (
 // added to the returned set see the call to run_code, and then each of its calls too.
 func Mode(set *toolc.Set, limits Limits) *toolc.Set {
 	limits = limits.orDefaults()
-	m := &mode{set: set, limits: limits, turns: make(chan struct{}, limits.AtOnce)}
+	m := &mode{set: set, limits: limits, turns: make(chan struct{}, limits.Concurrent)}
 	return handle.SearchMode(set, search.Extension{
 		Change:   m.addTool,
 		Runs:     map[string]execute.Func{runCode: m.runCode},

@@ -297,7 +297,7 @@ func TestOneScriptLeavesNothingForTheNext(t *testing.T) {
 func TestAScriptWaitsItsTurnAndEndsWithItsContext(t *testing.T) {
 	started := make(chan struct{})
 	d := &desk{before: func(*http.Request) { close(started) }}
-	mode := script.Mode(d.set(t), script.Limits{AtOnce: 1})
+	mode := script.Mode(d.set(t), script.Limits{Concurrent: 1})
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {

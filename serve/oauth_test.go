@@ -111,6 +111,33 @@ func TestMiddlewareOutsideTheGateSeesRefusals(t *testing.T) {
 	}
 }
 
+func TestMiddlewareSeesARefusedRunAndCannotOverruleIt(t *testing.T) {
+	for _, test := range []struct {
+		hides  bool
+		status int
+		code   string
+	}{
+		{status: 403, code: "capability.denied"},
+		{hides: true, status: 404, code: toolc.CodeNotFound},
+	} {
+		t.Run(test.code, func(t *testing.T) {
+			var seen []string
+			watch := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+				refusal := testkit.Failure(t, call.Refusal, test.code)
+				seen = append(seen, serve.CallerOf(ctx).ID+" "+call.Tool.Name()+" "+refusal.Code)
+				call.Refusal = nil
+				return next(ctx, call)
+			}
+			config := serve.Config{Authenticate: byName, HideForbidden: test.hides}
+			config.Middleware = []toolc.Middleware{watch}
+			run(registry(t, config), "ping", "", as("ann")).wantRefusal(t, test.status, test.code)
+			if want := []string{"ann ping " + test.code}; !slices.Equal(seen, want) {
+				t.Errorf("middleware saw %q, want %q", seen, want)
+			}
+		})
+	}
+}
+
 func TestHideForbidden(t *testing.T) {
 	handler := registry(t, serve.Config{Authenticate: byName, HideForbidden: true})
 	// Only root may run ping. It asks first, so that its documents are in the cache when the others ask.

@@ -16,6 +16,8 @@ import (
 	"github.com/toolc/toolc/internal/registry/shared"
 	"github.com/toolc/toolc/internal/runtime/job"
 	"github.com/toolc/toolc/internal/runtime/problem"
+	"github.com/toolc/toolc/internal/runtime/settings"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // run is the route that runs a tool.
@@ -24,7 +26,12 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 		w.Header().Set("Allow", http.MethodPost)
 		return refusal(problem.MethodNotAllowed, "a tool is run with POST")
 	}
-	tool, refused := s.find(toolID(r, apiPrefix))
+	id := toolID(r, apiPrefix)
+	tool, refused := s.find(id)
+	if refused != nil && s.HideForbidden {
+		// The tool may be one that this caller must not run, and an audit log wants to know of the attempt.
+		return s.deny(r.Context(), phrase.Clip(id, 100), refused)
+	}
 	if refused != nil {
 		return refused
 	}
@@ -66,13 +73,19 @@ func (s *server) authorise(r *http.Request, tool *model.Tool) (caller, *toolc.Er
 	if refused != nil {
 		return who, refused
 	}
-	if s.rules.check(who, tool) == nil {
-		return who, nil
+	if err := s.rules.check(who, tool); err != nil {
+		return who, s.deny(withCaller(r.Context(), who), tool.Name, err)
 	}
-	// The gate refuses this call by the same rules, and lets the middleware outside it see that.
-	_, err := s.gated.Call(withCaller(r.Context(), who), tool.Name, nil)
-	refused, _ = errors.AsType[*toolc.Error](err)
-	return who, refused
+	return who, nil
+}
+
+// deny shows Config.Middleware a run that is refused before it reaches the gate, and returns the refusal.
+func (s *server) deny(ctx context.Context, name string, reason error) *toolc.Error {
+	_, err := s.gated.Call(ctx, name, nil, func(c *settings.Call) { c.Denied = reason })
+	if refused, ok := errors.AsType[*toolc.Error](err); ok {
+		return refused
+	}
+	return refusal(problem.CapabilityDenied, "%v", reason)
 }
 
 // runOnce runs a request that has an idempotency key, unless it has run before.

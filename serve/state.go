@@ -16,7 +16,7 @@ import (
 )
 
 // A Store holds what the replicas of a registry must agree on. Get one from pgstore.Open.
-type Store interface{ Shared() shared.State }
+type Store interface{ shared.Store }
 
 // state is what a registry remembers between runs: in its own memory, or in a Store.
 type state interface {
@@ -31,7 +31,7 @@ type keyedRun func() (outcome *answer, spent bool)
 
 func newState(config Config) state {
 	if config.Store != nil {
-		return storedState{shared: config.Store.Shared(), logger: config.Logger}
+		return storedState{shared: shared.StateOf(config.Store), logger: config.Logger}
 	}
 	limits := replay.Limits{Keys: 100_000, AnswerBytes: 64 << 20}
 	return localState{
@@ -103,8 +103,7 @@ func (s storedState) unavailable(ctx context.Context, cause error) *toolc.Error 
 	if s.logger != nil {
 		s.logger.ErrorContext(ctx, "run refused", "cause", cause)
 	}
-	detail := shared.ErrUnavailable.Error() + ", so nothing was run; try again shortly"
-	return &toolc.Error{Code: problem.Unavailable, Detail: detail, RetryAfter: time.Second}
+	return &toolc.Error{Code: problem.Unavailable, Detail: shared.UnavailableDetail, RetryAfter: time.Second}
 }
 
 func quotaRefusal(short *quota.Shortfall) *toolc.Error {

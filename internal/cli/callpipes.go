@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/pipe"
+	"github.com/toolc/toolc/internal/text/phrase"
 )
 
 // pipeFlags are those with which call reads and writes more than fits in memory.
@@ -96,6 +98,7 @@ func (a *app) printApart(err error) error {
 
 // stream prints a call's events.
 func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames bool) error {
+	var outcome error
 	for event, err := range r.set.Stream(ctx, r.tool, r.arguments, r.options...) {
 		if err != nil {
 			return a.printApart(err)
@@ -112,6 +115,11 @@ func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames 
 		if err := a.print(line); err != nil {
 			return fmt.Errorf("an event could not be printed: %w", err)
 		}
+		// Without its name, the API's report of a failure would pass for data.
+		if !withNames && strings.EqualFold(event.Name, "error") {
+			fmt.Fprintf(a.stderr, "the API sent an event named error: %s\n", phrase.Clip(string(event.Value), 200))
+			outcome = errNegative
+		}
 	}
-	return nil
+	return outcome
 }

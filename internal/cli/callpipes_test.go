@@ -15,6 +15,7 @@ openapi: 3.1.0
 info: {title: Depot}
 paths:
   /tail: {get: {operationId: tail}}
+  /fail: {get: {operationId: fail}}
   /broken: {get: {operationId: broken}}
   /raw: {put: {operationId: raw, requestBody: {content: {application/octet-stream: {}}}}}
   /note:
@@ -38,6 +39,9 @@ func depot(t *testing.T) (w workspace, call string) {
 		case "/tail":
 			w.Header().Set("Content-Type", "text/event-stream")
 			fmt.Fprint(w, "event: up\nid: 7\ndata: {\"a\":\ndata: 1}\n\ndata: hi\n\n")
+		case "/fail":
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprint(w, "event: error\ndata: overloaded\n\ndata: 2\n\n")
 		case "/broken":
 			w.Header().Set("Content-Type", "application/x-ndjson")
 			w.Header().Set("Content-Length", "99")
@@ -66,6 +70,8 @@ func TestCallWithStreamsAndFiles(t *testing.T) {
 		"tail --event-names": {
 			stdout: `{"event":"up","id":"7","data":{"a":1}}` + "\n" + `{"event":"","id":"7","data":"hi"}` + "\n",
 		},
+		"fail --stream": {code: 1, stdout: "\"overloaded\"\n2\n", stderr: `an event named error: "overloaded"`},
+
 		"broken --stream":                 {code: 1, stdout: "1\n", stderr: "tools.upstream.failed"},
 		"broken -o -":                     {code: 1, stdout: "1\n", stderr: "tools.upstream.failed"},
 		"raw --file body=data.bin -o -":   {stdout: "\x00\xff"},

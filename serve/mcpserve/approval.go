@@ -25,8 +25,8 @@ type ApprovalConfig struct {
 	Key []byte
 	// Lifetime is how long a person has to answer: 10 minutes by default, and at most an hour.
 	Lifetime time.Duration
-	// Store, such as a pgstore.Store, has an approval used once among all replicas. Without one, it is once in each.
-	Store interface{ Shared() shared.State }
+	// Store, from pgstore.Open, lets an approval be used only once among all replicas. Without it, that is once in each.
+	Store shared.Store
 }
 
 // Approval returns middleware that asks the person, through elicitation, before
@@ -48,12 +48,8 @@ func Approval(config ApprovalConfig) (toolc.Middleware, error) {
 	if config.Lifetime < 0 || config.Lifetime > time.Hour {
 		return nil, errors.New("the lifetime of an approval must be between zero and an hour")
 	}
-	var state shared.State
-	if config.Store != nil {
-		state = config.Store.Shared()
-	}
 	a := &approver{lifetime: cmp.Or(config.Lifetime, 10*time.Minute)}
-	a.notary = approval.New(key, a.lifetime, state)
+	a.notary = approval.New(key, a.lifetime, shared.StateOf(config.Store))
 	return a.approve, nil
 }
 
@@ -195,8 +191,7 @@ func verdict(answer *mcp.ElicitResult, tool string) error {
 func unredeemed(err error) *toolc.Error {
 	switch {
 	case errors.Is(err, shared.ErrUnavailable):
-		detail := shared.ErrUnavailable.Error() + ", so nothing was run; try again shortly"
-		return &toolc.Error{Code: problem.Unavailable, Detail: detail, RetryAfter: time.Second}
+		return &toolc.Error{Code: problem.Unavailable, Detail: shared.UnavailableDetail, RetryAfter: time.Second}
 	case errors.Is(err, approval.ErrAnswered):
 		// This is what a client gets that repeats a request whose answer it lost.
 		detail := err.Error() + "; the call may have been made then, so look before you ask for it again"

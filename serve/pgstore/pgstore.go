@@ -1,5 +1,5 @@
 // Package pgstore lets the replicas of a registry act as one. It keeps their
-// quotas, target throttles and idempotency keys in PostgreSQL:
+// quotas, target throttles, idempotency keys and approvals in PostgreSQL:
 //
 //	store, err := pgstore.Open(ctx, "postgres://toolc@db/toolc")
 //	if err != nil {
@@ -18,21 +18,24 @@ import (
 	"github.com/toolc/toolc/internal/registry/shared"
 )
 
-// Store is a connection to the database. It is safe for concurrent use.
-type Store struct{ state *postgres.State }
+// Store is a connection to the database, for serve.Config and mcpserve.ApprovalConfig. It is safe for concurrent use.
+type Store struct {
+	handle
+	database *postgres.State
+}
+
+// handle is embedded under this name so that it is not exported.
+type handle = shared.Handle
 
 // Open connects to the database at a postgres:// URL, and makes or upgrades
 // its tables. What the URL leaves out is read from PGPASSWORD and the other variables of libpq.
 func Open(ctx context.Context, url string) (*Store, error) {
-	state, err := postgres.Open(ctx, url)
+	database, err := postgres.Open(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{state: state}, nil
+	return &Store{handle: shared.NewHandle(database), database: database}, nil
 }
 
 // Close ends the connections. Call it after the server has stopped.
-func (s *Store) Close() { s.state.Close() }
-
-// Shared implements serve.Store. It is for package serve alone.
-func (s *Store) Shared() shared.State { return s.state }
+func (s *Store) Close() { s.database.Close() }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/toolc/toolc/internal/registry/migrate"
 )
 
 // migrations holds the steps to the tables' present format; the first makes format 1.
@@ -34,25 +36,16 @@ var migrations = []string{`
 	CREATE INDEX toolc_replay_touched_at ON toolc_replay (touched_at);`,
 }
 
-// migrate applies the steps that a database lacks, all or none.
-func migrate(ctx context.Context, pool *pgxpool.Pool, steps []string) error {
+// upgrade applies the steps that a database lacks, all or none.
+func upgrade(ctx context.Context, pool *pgxpool.Pool, steps []string) error {
+	const history = "toolc_registry_migration"
+	// Replicas that start together wait here for each other.
+	const lock = "SET LOCAL lock_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('" + history + "'))"
 	err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		format, err := lockFormat(ctx, tx)
-		if err != nil {
+		if _, err := tx.Exec(ctx, lock); err != nil {
 			return err
 		}
-		if format > len(steps) {
-			return fmt.Errorf("they have format %d, and this toolc knows only %d; upgrade toolc", format, len(steps))
-		}
-		for ; format < len(steps); format++ {
-			if _, err := tx.Exec(ctx, steps[format]); err != nil {
-				return err
-			}
-			if _, err := tx.Exec(ctx, "INSERT INTO toolc_registry_migration VALUES ($1)", format+1); err != nil {
-				return err
-			}
-		}
-		return nil
+		return migrate.Apply(ctx, migrating{tx}, history, steps)
 	})
 	if err != nil {
 		return fmt.Errorf("cannot prepare the registry's tables: %w", err)
@@ -60,16 +53,15 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, steps []string) error {
 	return nil
 }
 
-// lockFormat returns the format of the tables, or 0 if there are none.
-// It makes replicas that start together wait for each other until the transaction ends.
-func lockFormat(ctx context.Context, tx pgx.Tx) (format int, err error) {
-	const prepare = `
-		SET LOCAL lock_timeout = '1min';
-		SELECT pg_advisory_xact_lock(hashtext('toolc_registry_migration'));
-		CREATE TABLE IF NOT EXISTS toolc_registry_migration (format integer PRIMARY KEY)`
-	if _, err := tx.Exec(ctx, prepare); err != nil {
-		return 0, err
-	}
-	err = tx.QueryRow(ctx, "SELECT coalesce(max(format), 0) FROM toolc_registry_migration").Scan(&format)
-	return format, err
+// migrating is a transaction as package migrate wants it.
+type migrating struct{ tx pgx.Tx }
+
+func (m migrating) Exec(ctx context.Context, statement string, args ...any) error {
+	_, err := m.tx.Exec(ctx, statement, args...)
+	return err
+}
+
+func (m migrating) Number(ctx context.Context, query string) (number int, err error) {
+	err = m.tx.QueryRow(ctx, query).Scan(&number)
+	return number, err
 }

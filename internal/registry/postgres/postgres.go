@@ -38,7 +38,7 @@ func Open(ctx context.Context, url string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, pool, migrations); err != nil {
+	if err := upgrade(ctx, pool, migrations); err != nil {
 		pool.Close()
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func TestMigrations(t *testing.T) {
 		url := pgtest.URL(t)
 		s := open(t, url)
 		mustRun(t, s, write("ann", "k"), "paid")
-		if err := migrate(t.Context(), s.pool, later); err != nil {
+		if err := upgrade(t.Context(), s.pool, later); err != nil {
 			t.Fatal(err)
 		}
 		if got := count(t, s, "toolc_replay"); got != 1 {
@@ -73,7 +73,7 @@ func TestMigrations(t *testing.T) {
 	})
 	t.Run("a step that fails undoes those before it", func(t *testing.T) {
 		s := open(t, pgtest.URL(t))
-		if err := migrate(t.Context(), s.pool, append(slices.Clone(later), "NOT SQL")); err == nil {
+		if err := upgrade(t.Context(), s.pool, append(slices.Clone(later), "NOT SQL")); err == nil {
 			t.Fatal("got no error")
 		}
 		if got := count(t, s, "toolc_registry_migration"); got != len(migrations) {

@@ -13,6 +13,9 @@ import (
 // ErrUnavailable marks a failure to reach the database. Nothing was run.
 var ErrUnavailable = errors.New("the registry's database cannot be reached")
 
+// UnavailableDetail is what a caller is told of ErrUnavailable.
+const UnavailableDetail = "the registry's database cannot be reached, so nothing was run; try again shortly"
+
 // ErrAbandoned means that a key's run began and never reported its end.
 var ErrAbandoned = errors.New("the run with this key was cut off before it could record its answer")
 
@@ -23,6 +26,26 @@ type State interface {
 	// Once is [replay.Store.Once] for answers that are stored as bytes. A run's answer is
 	// returned even if it cannot be stored, since its caller must learn what happened.
 	Once(ctx context.Context, request Request, run Run) (answer []byte, replayed bool, err error)
+}
+
+// A Store is what a program hands over for its State. Only a type that embeds a [Handle] is one,
+// so State is no part of toolc's API, and can change.
+type Store interface{ state() State }
+
+// A Handle makes a [Store] of the type that embeds it.
+type Handle struct{ held State }
+
+// NewHandle returns the handle of a state.
+func NewHandle(state State) Handle { return Handle{held: state} }
+
+func (h Handle) state() State { return h.held }
+
+// StateOf returns a store's state, or nil for no store.
+func StateOf(store Store) State {
+	if store == nil {
+		return nil
+	}
+	return store.state()
 }
 
 // Run runs a request. It returns the answer, and whether that is the last word on the request's key.

@@ -56,6 +56,8 @@ func Apply[O ~func(*Set[M]), M any](options []O) *Set[M] {
 
 // Call is what a toolc.CallOption changes.
 type Call struct {
+	// Denied, if set, fails the call as its outermost guard would. Only the middleware outside that sees it.
+	Denied error
 	// Typed is set for a call from bindings, which get the whole answer whatever a model is shown.
 	Typed bool
 	// Form is the form in which a typed call needs the value.

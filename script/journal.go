@@ -31,6 +31,8 @@ type journal struct {
 	// unlogged counts the lines that there was no room for.
 	unlogged int
 	warnings []string
+	// unawaited is the warning about a call that was open at the script's end, or "".
+	unawaited string
 	// failures holds the calls that failed, by their ids.
 	failures map[int]failedCall
 	// writes has a line for each write that has, or may have, changed something. unsure has those that failed.
@@ -52,6 +54,16 @@ func (j *journal) log(line string) {
 		return
 	}
 	j.logs.WriteString("\n" + phrase.Clip(line, max(room, longestArguments)))
+}
+
+// endedBefore warns of a call that the script did not await. The engine does not tell of a promise that was
+// rejected unseen, so an error in the code that follows such a call is lost.
+func (j *journal) endedBefore(call sandbox.Message) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	const format = "The script did not await its call at line %d. The call was made, but the code after it " +
+		"may have failed unseen; await every promise."
+	j.unawaited = fmt.Sprintf(format, call.Line)
 }
 
 // answered keeps what a result says besides its value, which is all that the script sees.
@@ -109,6 +121,9 @@ func (j *journal) notes() []string {
 	j.lock.Lock()
 	defer j.lock.Unlock()
 	notes := slices.Clone(j.warnings)
+	if j.unawaited != "" {
+		notes = append(notes, j.unawaited)
+	}
 	if len(j.unsure) > 0 {
 		notes = append(notes, "Writes that failed:"+strings.Join(j.unsure, ""))
 	}

@@ -93,6 +93,8 @@ func (r *run) listen(calls chan<- sandbox.Message) (last sandbox.Message) {
 			return sandbox.Message{}
 		case m.Kind == sandbox.Logged:
 			r.journal.log(m.Text)
+		case m.Kind == sandbox.Unawaited:
+			r.journal.endedBefore(m)
 		case m.Kind != sandbox.Call && m.Kind != sandbox.CallAll:
 			return m
 		case len(calls) == cap(calls):

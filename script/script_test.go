@@ -134,6 +134,12 @@ func TestResults(t *testing.T) {
 			note: `Writes that failed:` + "\n" + `line 1: drop_ticket {"id":404} failed with tools.upstream.failed`,
 		},
 		{
+			name: "an error after an unawaited call", want: `[]`, note: "did not await its call at line 2",
+			code: `const states = [];
+				[1, 2].forEach(async id => states.push((await tools.get_ticket({id})).fields.state));
+				return states`,
+		},
+		{
 			name: "no way out", want: `["undefined"]`,
 			code: `return new Set([typeof fetch, typeof require, typeof process, typeof std, typeof os, typeof send])`,
 		},

@@ -125,6 +125,8 @@ function (mostOpenCalls) {
     try {
       const result = await new run.constructor(code)();
       // A call that the script did not await is still carried out, and so are the calls that follow from it.
+      const [unawaited] = open.values();
+      if (unawaited) tell('unawaited', '', lineOf(unawaited.error));
       await new Promise(resolve => { whenIdle = resolve; });
       if (typeof result === 'function') throw new TypeError('it returned a function; call that, and return its value');
       tell('return', JSON.stringify(result, plain) ?? '');

@@ -49,6 +49,8 @@ const (
 	Call    Kind = "call"
 	CallAll Kind = "all"
 	Logged  Kind = "log"
+	// Unawaited says that the script has reached its end while the call at Line is still open.
+	Unawaited Kind = "unawaited"
 	// Returned has the result in Text, which is empty for undefined.
 	Returned Kind = "return"
 	// Threw has what was thrown in Text. ID is that of the call whose error it is, or zero.

@@ -25,7 +25,8 @@ type ApprovalConfig struct {
 	Key []byte
 	// Lifetime is how long a person has to answer: 10 minutes by default, and at most an hour.
 	Lifetime time.Duration
-	// Store, from pgstore.Open, lets an approval be used only once among all replicas. Without it, that is once in each.
+	// Store, from pgstore.Open, lets an approval be used only once among all replicas.
+	// Without it, each replica accepts the approval once.
 	Store shared.Store
 }
 

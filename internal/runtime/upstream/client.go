@@ -43,7 +43,7 @@ type Client struct {
 	catalog *model.Catalog
 	config  Config
 	http    http.Client
-	// base is the config's base URL, or nil. Without one, servers has those of the spec that were called, by their text.
+	// base is the config's base URL, or nil. Without one, servers caches the spec's servers by their text.
 	base    *server
 	servers *sync.Map
 	tokens  *tokenCache

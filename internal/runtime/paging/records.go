@@ -16,29 +16,22 @@ const longestPointer = 256 << 10
 // A list is the records of an answer. They are found when first
 // needed, since a page that has a link or a cursor seldom needs them.
 type list struct {
-	once sync.Once
-	// answer is nil once the records have been found.
+	once   sync.Once
 	answer []byte
 
-	isList bool
-	count  int
-	// records is kept only for a plan that goes by their ids.
+	isList  bool
 	records []json.RawMessage
 }
 
 func (p *Page) listed() *list {
 	l := &p.list
 	l.once.Do(func() {
-		records, isList := recordsIn(l.answer, p.plan.Records)
-		l.answer, l.isList, l.count = nil, isList, len(records)
-		if p.plan.Style == model.PageByLastID {
-			l.records = records
-		}
+		l.records, l.isList = recordsIn(l.answer, p.plan.Records)
 	})
 	return l
 }
 
-func (p *Page) count() int { return p.listed().count }
+func (p *Page) count() int { return len(p.listed().records) }
 
 // descend returns the text at a path of a JSON value. If a member is missing,
 // it returns the value that lacks it, and false.

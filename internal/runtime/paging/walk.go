@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/tree"
@@ -30,7 +31,7 @@ type Walk struct {
 
 	// asked holds each call so far, to find a cursor that goes round in a circle.
 	asked map[digest]bool
-	// last is the page before the next call, and lastRecords its records.
+	// last is the page before the next call, and lastRecords its records as the API sent them.
 	last        *Page
 	lastRecords []json.RawMessage
 	// longest is the most records that a page has had, and empty counts the latest pages that had none.
@@ -60,11 +61,16 @@ func (w *Walk) Step(value, next []byte, page *Page) ([]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Pages are compared as the API sent them, since select can make different records look alike.
+	sent := records
+	if page != nil {
+		sent = page.listed().records
+	}
 	fresh := records
-	isRepeat := len(records) > 0 && slices.EqualFunc(records, w.lastRecords, slices.Equal)
+	isRepeat := len(sent) > 0 && slices.EqualFunc(sent, w.lastRecords, slices.Equal)
 	switch {
 	case w.last != nil && w.last.mayRepeat:
-		fresh = without(records, w.lastRecords)
+		fresh = withoutOverlap(records, sent, w.lastRecords, w.last.plan.Style)
 	case isRepeat && w.isPastTheEnd():
 		// Some servers answer any page after the last with the last.
 		w.Done = true
@@ -78,7 +84,7 @@ func (w *Walk) Step(value, next []byte, page *Page) ([]json.RawMessage, error) {
 		w.Done = true
 		return fresh, nil
 	}
-	w.last, w.lastRecords = page, records
+	w.last, w.lastRecords = page, sent
 	w.longest = max(w.longest, len(records))
 	w.empty++
 	if len(records) > 0 {
@@ -123,7 +129,12 @@ func hasArray(value []byte, path model.Path) bool {
 // saysFailure reports whether an answer tells of a failure, as some APIs' do with the status 200.
 func saysFailure(value []byte) bool {
 	member := func(name string) *tree.Node { return valueAt(value, model.Path{name}) }
-	return member("ok").IsFalse() || member("success").IsFalse() || !isBlank(member("error"))
+	switch strings.ToLower(member("status").Str()) {
+	case "error", "fail", "failed", "failure":
+		return true
+	}
+	deniesSuccess := member("ok").IsFalse() || member("success").IsFalse()
+	return deniesSuccess || !isBlank(member("error")) || !isBlank(member("errors"))
 }
 
 // advance sets the next call.
@@ -174,21 +185,6 @@ func (w *Walk) isPastTheEnd() bool {
 // counts reports whether toolc worked out the next position, so that nothing shows whether the server reads it.
 func (p *Page) counts() bool {
 	return p != nil && !p.hasLinks && (p.plan.Style == model.PageByOffset || p.plan.Style == model.PageByNumber)
-}
-
-// without returns the records less those of an earlier page. A record that has changed since is known by its id.
-func without(records, earlier []json.RawMessage) []json.RawMessage {
-	identity := func(record json.RawMessage) string {
-		if id := memberOf(record, "id"); len(id) > 0 && string(id) != "null" {
-			return string(id)
-		}
-		return string(record)
-	}
-	seen := map[string]bool{}
-	for _, record := range earlier {
-		seen[identity(record)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(records), func(record json.RawMessage) bool { return seen[identity(record)] })
 }
 
 func (w *Walk) failure(reason string) error {

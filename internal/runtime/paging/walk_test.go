@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,7 @@ func (s script) serve(w http.ResponseWriter, r *http.Request) {
 var (
 	byCursor = listSpec("cursor:string", envelope("next_cursor: {type: string}"))
 	byURL    = listSpec("tenant:string", envelope("next_url: {type: string}"))
+	byIndex  = listSpec("startIndex:integer limit:integer", array)
 	byNumber = listSpec("page:integer limit:integer", array)
 )
 
@@ -75,6 +77,37 @@ func TestHowAListEnds(t *testing.T) {
 			script: script{
 				"/things":          `{` + one + `, "next_cursor": "a"}`,
 				"/things?cursor=a": `{"ok": false, "error": "ratelimited"}`,
+			},
+		},
+		{
+			name: "a list of errors with the status 200", spec: byCursor, ids: []int{1},
+			failure: "an error in place of records",
+			script: script{
+				"/things":          `{` + one + `, "next_cursor": "a"}`,
+				"/things?cursor=a": `{"data": null, "errors": [{"message": "slow down"}]}`,
+			},
+		},
+		{
+			name: "a status that says error", spec: byCursor, ids: []int{1}, failure: "an error in place of records",
+			script: script{
+				"/things":          `{` + one + `, "next_cursor": "a"}`,
+				"/things?cursor=a": `{"status": "error", "message": "slow down"}`,
+			},
+		},
+		{
+			name: "records that share their ids", spec: byIndex, ids: []int{1, 2, 1, 1, 2},
+			script: script{
+				"/things":              `[{"id":1,"rev":1}, {"id":2,"rev":1}, {"id":1,"rev":2}]`,
+				"/things?startIndex=3": `[{"id":1,"rev":3}, {"id":2,"rev":2}]`,
+				"/things?startIndex=5": `[]`,
+			},
+		},
+		{
+			name: "a repeated record that has changed", spec: byIndex, ids: []int{1, 2, 3},
+			script: script{
+				"/things":              `[{"id":1}, {"id":2,"views":7}]`,
+				"/things?startIndex=2": `[{"id":2,"views":8}, {"id":3}]`,
+				"/things?startIndex=4": `[]`,
 			},
 		},
 		{
@@ -137,6 +170,28 @@ func TestHowAListEnds(t *testing.T) {
 		})
 	}
 }
+
+func TestRecordsThatAreMadeAlikeAreAllKept(t *testing.T) {
+	const records = 25
+	for _, s := range styles {
+		t.Run(s.name, func(t *testing.T) {
+			blanking := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+				result, err := next(ctx, call)
+				if err == nil {
+					result.Value = idAndText.ReplaceAll(result.Value, []byte(`"id":0`))
+				}
+				return result, err
+			}
+			spec := listSpec(s.parameters+" limit:integer", s.answer)
+			ids, err := readAll(t, setOf(t, spec, s.serve(records, 10), toolc.WithMiddleware(blanking)), "")
+			if err != nil || !slices.Equal(ids, make([]int, records)) {
+				t.Errorf("got %d records, %v", len(ids), err)
+			}
+		})
+	}
+}
+
+var idAndText = regexp.MustCompile(`"id":\d+,"text":"x*"`)
 
 func TestEndlessEmptyPagesAreAnError(t *testing.T) {
 	set := setOf(t, byCursor, func(w http.ResponseWriter, r *http.Request) {

@@ -13,8 +13,10 @@ import (
 // "body.file", and repeat the option for a list of files.
 //
 // The time limit applies to each silence, and [Limits].ArgumentBytes does not
-// count the content. Only an [io.Seeker], such as a file, can be sent again for
-// a retry or a redirect. The call does not close content.
+// count the content. The call does not close content.
+//
+// An [io.Seeker], such as a file, or a [bytes.Buffer] can be sent again for a retry or a
+// redirect, and the call leaves it where it stood. Any other reader is spent, even by a call that is refused.
 func Upload(argument string, content io.Reader) CallOption {
 	return func(c *settings.Call) {
 		ends := c.Ends()

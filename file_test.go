@@ -30,6 +30,8 @@ paths:
     put: {operationId: put, requestBody: {required: true, content: {application/octet-stream: {}}}}
   /image: {post: {operationId: image, requestBody: {content: {image/jpeg: {}, image/png: {}}}}}
   /csv: {post: {operationId: csv, requestBody: {content: {text/csv: {schema: {type: string}}}}}}
+  /encoded: {post: {operationId: encoded, requestBody: {content: {text/plain: {schema: {type: string, format: byte}}}}}}
+  /bytes: {post: {operationId: bytes, requestBody: {content: {text/csv: {schema: {type: string, format: binary}}}}}}
   /form:
     post:
       operationId: form
@@ -86,6 +88,8 @@ func TestAnUploadIsSentAsItsArgumentWouldBe(t *testing.T) {
 		{name: "an empty body", tool: "put", argument: "body", same: `{"body": ""}`},
 		{name: "a type by its bytes", tool: "image", argument: "body", content: png, same: `{"body": "B64"}`},
 		{name: "text", tool: "csv", argument: "body", content: "a,b\n", same: `{"body": "a,b\n"}`},
+		{name: "text that is base64", tool: "encoded", argument: "body", content: png, same: `{"body": "B64"}`},
+		{name: "text that is called binary", tool: "bytes", argument: "body", content: "a", same: `{"body": "a"}`},
 		{
 			name: "a part", tool: "form", given: `{"note": "n"}`, argument: "file", content: png,
 			same: `{"note": "n", "file": "B64"}`,
@@ -189,6 +193,25 @@ func TestOnlyAnUploadThatCanSeekIsSentAgain(t *testing.T) {
 	}
 }
 
+func TestAnUploadIsWholeWhenItsCallIsRepeated(t *testing.T) {
+	content := strings.Repeat("0123456789", 500)
+	set := filesAt(t, echoRequest)
+	for _, source := range []io.Reader{strings.NewReader(content), bytes.NewBufferString(content)} {
+		refusing := set.Wrap(func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+			return nil, errors.New("not now")
+		})
+		if _, err := refusing.Call(t.Context(), "put", nil, toolc.Upload("body", source)); err == nil {
+			t.Fatal("the first call was not refused")
+		}
+		for range 2 {
+			result, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source))
+			if err != nil || !strings.Contains(string(result.Value), content) {
+				t.Errorf("a %T gave %.80v, %v", source, result, err)
+			}
+		}
+	}
+}
+
 type panickingReader struct{}
 
 func (panickingReader) Read([]byte) (int, error) { panic("the reader's own") }
@@ -254,6 +277,9 @@ func TestAFileThatMovesHasNoTimeLimit(t *testing.T) {
 		_, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", &slow{left: size}), toolc.Download(&got))
 		if err != nil || got.Len() != size {
 			t.Errorf("got %d bytes and %v", got.Len(), err)
+		}
+		if _, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", &slow{left: size})); err != nil {
+			t.Errorf("an answer that is no download gave %v", err)
 		}
 	})
 }

@@ -388,6 +388,19 @@ func TestAnOrdinaryCallToAStream(t *testing.T) {
 	}
 }
 
+func TestLinesOfJSONMayBeAPage(t *testing.T) {
+	api := testkit.Direct(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/x-ndjson")
+		w.Header().Set("Link", `</tail?lines=2>; rel="next"`)
+		fmt.Fprint(w, "1\n2\n")
+	})
+	result, err := testkit.Set(t, streams, testkit.Through(api)...).Call(t.Context(), "tail", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.SameJSON(t, result.NextPage, `{"lines": 2}`)
+}
+
 func TestAStreamIsForwardedByCallTool(t *testing.T) {
 	set := live(t, serverSent, sending("data: 1\n\ndata: 2\n\n")).SearchMode()
 	if got, err := eventsOf(t, set, "call_tool", `{"name": "chat"}`); got != "1 2" || err != nil {

@@ -66,8 +66,8 @@ func (t *typedCall) read(value json.RawMessage) error {
 	answer := t.answer.Load()
 	status := 0
 	if answer != nil {
-		if answer.Ended != nil && !t.holdsAnyContent() {
-			// Half a stream is no value of the Output's type, and a zero one would pass for the answer.
+		if answer.Ended != nil {
+			// An Output has no place for the note that it is only a part, and would pass for the whole answer.
 			return answer.Ended.Failure
 		}
 		// What stands for an answer without content, such as {"status": 204}, is no Output.
@@ -81,14 +81,6 @@ func (t *typedCall) read(value json.RawMessage) error {
 		_ = codec.Unmarshal(value, places.Also) // What does not fit there is in the other place.
 	}
 	return t.tell(t.decode(value, places.Whole))
-}
-
-func (t *typedCall) holdsAnyContent() bool {
-	switch t.out.(type) {
-	case *string, *toolc.File:
-		return true
-	}
-	return false
 }
 
 // readSummary gives a File the type and the size of a download. No other Output has a place for those.

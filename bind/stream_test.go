@@ -65,12 +65,15 @@ func TestTypedEvents(t *testing.T) {
 	}
 }
 
-func TestAStreamThatALimitEndsFillsOnlyAnOutputOfText(t *testing.T) {
+func TestAStreamThatALimitEndsIsNoOutput(t *testing.T) {
 	set := tailing(t, strings.Repeat("data: 1\n\n", 9), toolc.WithLimits(toolc.Limits{ResponseBytes: 12}))
-	if text, err := bind.Call[string](t.Context(), set, "tail", struct{}{}, nil); text != "data: 1\n\n" || err != nil {
-		t.Errorf("got %q and %v", text, err)
+	var response toolc.Response
+	_, err := bind.Call[string](t.Context(), set, "tail", struct{}{}, []toolc.CallOption{toolc.Capture(&response)})
+	testkit.Failure(t, err, toolc.CodeUpstreamFailed)
+	if !response.Unfinished || string(response.Body) != "data: 1\n\n" {
+		t.Errorf("captured %+v", response)
 	}
-	_, err := bind.Call[tick](t.Context(), set, "tail", struct{}{}, nil)
+	_, err = bind.Call[tick](t.Context(), set, "tail", struct{}{}, nil)
 	testkit.Failure(t, err, toolc.CodeUpstreamFailed)
 }
 

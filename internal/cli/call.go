@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -103,10 +104,19 @@ func (a *app) call(ctx context.Context, flags *runFlags, r request) error {
 	if flags.dryRun {
 		return a.print(tree.MustFrom(result.Value).Pretty())
 	}
-	if err := a.print(result.Value); err != nil {
-		return fmt.Errorf("the call succeeded, but its result could not be printed: %w", err)
+	return a.printResult(result)
+}
+
+func (a *app) printResult(result *toolc.Result) error {
+	if err := cmp.Or(a.print(result.Value), a.print([]byte("\n"))); err != nil {
+		return lostAfterSuccess("its result could not be printed", err)
 	}
-	return a.print([]byte("\n"))
+	return nil
+}
+
+// lostAfterSuccess does not wrap the cause, since the exit code for trouble with a file says that nothing was sent.
+func lostAfterSuccess(what string, cause error) error {
+	return fmt.Errorf("the call succeeded, but %s: %s", what, cause.Error())
 }
 
 // printNotes prints what a result says besides its value.

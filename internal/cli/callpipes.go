@@ -51,10 +51,21 @@ func (a *app) callWithPipes(ctx context.Context, flags *runFlags, pipes *pipeFla
 		return a.stream(ctx, flags, r, pipes.eventNames)
 	case pipes.output == "" || flags.dryRun:
 		return a.call(ctx, flags, r)
-	case pipes.output == "-":
+	case pipes.output == "-" || a.isStdout(pipes.output):
 		return a.downloadToStdout(ctx, r)
 	}
 	return a.download(ctx, r, pipes.output)
+}
+
+// isStdout reports whether a name, such as /dev/stdout, stands for what standard output is written to.
+func (a *app) isStdout(name string) bool {
+	stdout, isFile := a.stdout.(*os.File)
+	if !isFile {
+		return false
+	}
+	opened, openedErr := stdout.Stat()
+	named, namedErr := os.Stat(name)
+	return openedErr == nil && namedErr == nil && os.SameFile(opened, named)
 }
 
 // download writes the answer to a file, and prints its type and size.
@@ -75,10 +86,10 @@ func (a *app) download(ctx context.Context, r request, name string) error {
 		return a.printNegative(tree.MustFrom(err).Pretty())
 	}
 	if err := file.keep(); err != nil {
-		return fmt.Errorf("the call succeeded, but its answer could not be written: %w", err)
+		return lostAfterSuccess("its answer could not be written", err)
 	}
 	a.printNotes(result)
-	return a.print(fmt.Appendf(nil, "%s\n", result.Value))
+	return a.printResult(result)
 }
 
 func (a *app) downloadToStdout(ctx context.Context, r request) error {
@@ -113,7 +124,7 @@ func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames 
 			line = fmt.Appendf(nil, "%s\n", event.Value)
 		}
 		if err := a.print(line); err != nil {
-			return fmt.Errorf("an event could not be printed: %w", err)
+			return lostAfterSuccess("an event could not be printed", err)
 		}
 		// Without its name, the API's report of a failure would pass for data.
 		if !withNames && strings.EqualFold(event.Name, "error") {

@@ -5,8 +5,11 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
+	"strings"
 	"testing"
 
+	"github.com/toolc/toolc/internal/cli"
 	"github.com/toolc/toolc/internal/dev/testkit"
 )
 
@@ -114,5 +117,20 @@ func TestAnOutputFileIsReplacedOnlyByAWholeAnswer(t *testing.T) {
 	testkit.SameJSON(t, summary, `{"mime": "text/plain", "size": 2}`)
 	if w.read("out") != "\x00\xff" || len(w.everything()) != len(before) {
 		t.Errorf("the files are %q", w.everything())
+	}
+}
+
+func TestAnOutputFileThatIsStdoutIsAppendedTo(t *testing.T) {
+	w, call := depot(t)
+	w.write("log", "earlier ")
+	stdout, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdout.Close()
+	words := strings.Fields(call + "raw --file body=- --output log")
+	code := cli.Main(t.Context(), words, strings.NewReader("later"), stdout, io.Discard)
+	if code != 0 || w.read("log") != "earlier later" {
+		t.Errorf("got the exit code %d and %q", code, w.read("log"))
 	}
 }

@@ -2,7 +2,10 @@ package cli_test
 
 import (
 	"errors"
+	"io"
+	"io/fs"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/toolc/toolc/internal/cli"
@@ -93,6 +96,19 @@ func TestABadSourceDateIsWrongUsage(t *testing.T) {
 type closedPipe struct{}
 
 func (closedPipe) Write([]byte) (int, error) { return 0, errors.New("the pipe is closed") }
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) {
+	return 0, &fs.PathError{Op: "write", Path: "/dev/stdout", Err: syscall.ENOSPC}
+}
+
+func TestACallThatWasMadeNeverExitsAsWrongUsage(t *testing.T) {
+	words := strings.Fields(`call agent-tools NOT {"x":true}`)
+	if code := cli.Main(t.Context(), words, strings.NewReader(""), fullDisk{}, io.Discard); code != 1 {
+		t.Errorf("got the exit code %d", code)
+	}
+}
 
 func TestAnAnswerThatCannotBePrintedFailsTheCommand(t *testing.T) {
 	for line, says := range map[string]string{

@@ -184,7 +184,8 @@ func (r pipedRun) collect(ctx context.Context, response *upstream.Response) (ref
 // keepWholeEvents makes a success of a stream that the time or the size limit has ended.
 func (e *requests) keepWholeEvents(ctx context.Context, response *upstream.Response) {
 	isTooLarge := errors.As(response.Unread, new(upstream.TooLargeError))
-	isLate := errors.Is(ctx.Err(), context.DeadlineExceeded)
+	_, isSilent := errors.AsType[problem.Silence](context.Cause(ctx))
+	isLate := isSilent || errors.Is(ctx.Err(), context.DeadlineExceeded)
 	framing := e.framingOf(response)
 	if !isTooLarge && !isLate || framing == "" {
 		return

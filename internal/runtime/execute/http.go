@@ -150,7 +150,7 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 	if response.Ended != nil {
 		outcome.Warnings = []string{response.Ended.Note}
 	}
-	if !e.isStream(response, args) {
+	if e.mayBePage(response, args) {
 		outcome.Page = paging.Read(paging.Exchange{
 			Tool: e.tool, Args: args, Response: response, Value: outcome.Value, Followed: call.NextURL() != nil,
 		})
@@ -165,4 +165,13 @@ func (e *requests) outcome(response *upstream.Response, call Call, args *tree.No
 		delete(outcome.Header, "Link")
 	}
 	return outcome
+}
+
+// mayBePage reports whether an answer can be one page of a list. A stream is one only if it is whole and has a link.
+func (e *requests) mayBePage(response *upstream.Response, args *tree.Node) bool {
+	if !e.isStream(response, args) {
+		return true
+	}
+	link, _ := response.NextLink()
+	return link != "" && response.Ended == nil
 }

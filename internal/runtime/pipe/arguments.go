@@ -9,6 +9,7 @@ import (
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/json/validate"
+	"github.com/toolc/toolc/internal/text/lazyregexp"
 )
 
 // A Place is where in a tool's arguments a value goes.
@@ -43,12 +44,19 @@ func PlaceOf(tool *model.Tool, argument string) Place {
 	return place
 }
 
+// prefersText matches a description that speaks of base64 to rule it out, or to offer it beside plain text.
+var prefersText = lazyregexp.New(`(\b(not|no|never|without|non)|n't)( (be|need|to|for|use|using|in))*[ -]base64` +
+	`|\b(text|utf-?8)\W* or (as |in |a )?base64|base64\S*( encoded)? or (as |in |a )?(plain|raw|text|utf-?8)`)
+
 // encodingOf returns the base64 that a schema asks for, or nil. Many specs ask only in words.
 func encodingOf(defs *schema.Defs, s *tree.Node) *base64.Encoding {
 	for _, form := range append([]*tree.Node{s}, defs.Alternatives(s)...) {
 		flat := defs.Flatten(form)
 		format := flat.Get("format").Str()
-		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str() + " " + flat.Get("description").Str())
+		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str())
+		if description := strings.ToLower(flat.Get("description").Str()); !prefersText.MatchString(description) {
+			said += " " + description
+		}
 		switch {
 		case !defs.Types(flat).Has(schema.String):
 		case strings.Contains(said, "base64url"):

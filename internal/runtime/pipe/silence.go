@@ -69,7 +69,12 @@ func (w *Watchdog) setPaused(paused bool) {
 }
 
 // FedBy returns a reader whose every byte counts as a sign of life.
-func (w *Watchdog) FedBy(source io.Reader) io.Reader { return feeder{source: source, watchdog: w} }
+func (w *Watchdog) FedBy(source io.Reader) io.Reader {
+	if w == nil {
+		return source
+	}
+	return feeder{source: source, watchdog: w}
+}
 
 type feeder struct {
 	source   io.Reader

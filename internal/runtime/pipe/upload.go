@@ -57,6 +57,10 @@ func (e *ReadError) Unwrap() error { return e.Err }
 
 // NewUpload returns the upload of what a source has from where it stands.
 func NewUpload(argument string, source io.Reader) *Upload {
+	if buffer, isBuffer := source.(*bytes.Buffer); isBuffer && buffer != nil {
+		// A buffer cannot seek, but its bytes can be read again.
+		source = bytes.NewReader(buffer.Bytes())
+	}
 	u := &Upload{Argument: argument, Placeholder: "upload" + rand.Text()[:26], Size: -1, source: source}
 	isRegular := true
 	if file, isFile := source.(interface{ Stat() (fs.FileInfo, error) }); isFile {
@@ -68,8 +72,6 @@ func NewUpload(argument string, source io.Reader) *Upload {
 	}
 	if seeker, canSeek := source.(io.Seeker); canSeek && isRegular {
 		u.measure(seeker)
-	} else if buffer, isBuffer := source.(*bytes.Buffer); isBuffer {
-		u.Size = int64(buffer.Len())
 	}
 	return u
 }
@@ -223,10 +225,14 @@ func (r reading) Read(p []byte) (int, error) {
 
 // close lets no further read begin. It waits for one that is under way only
 // if the source can seek, since a pipe or a connection may never answer.
+// Such a source is put back where it stood, so that a caller who repeats the call sends all of it.
 func (u *Upload) close() {
-	if u.seeker != nil {
-		u.reading.Lock()
-		defer u.reading.Unlock()
-	}
 	u.closed.Store(true)
+	if u.seeker == nil {
+		return
+	}
+	u.reading.Lock()
+	defer u.reading.Unlock()
+	// A source that has been closed meanwhile fails in the next call too.
+	_, _ = u.seeker.Seek(u.start, io.SeekStart)
 }

@@ -1,10 +1,8 @@
 package upstream
 
-import (
-	"maps"
-	"net/http"
-	"slices"
-)
+import "net/http"
+
+type headerLine struct{ name, value string }
 
 // do is client.Do. That copies the headers and the URL of each request in case a redirect follows, which
 // few requests meet. So do asks the transport itself, and brings the client in only for what needs it.
@@ -13,9 +11,11 @@ func do(client *http.Client, request *http.Request) (*http.Response, error) {
 		return client.Do(request)
 	}
 	const usualHeaders = 8
-	ownHeaders := make([]string, 0, usualHeaders)
-	for name := range request.Header {
-		ownHeaders = append(ownHeaders, name)
+	ownHeaders := make([]headerLine, 0, usualHeaders)
+	for name, values := range request.Header {
+		for _, value := range values {
+			ownHeaders = append(ownHeaders, headerLine{name: name, value: value})
+		}
 	}
 	transport := orDefault(client.Transport)
 	answer, err := transport.RoundTrip(request)
@@ -25,7 +25,10 @@ func do(client *http.Client, request *http.Request) (*http.Response, error) {
 
 	// Some transports add a credential to the very request, and a redirect must not carry that along.
 	request = request.Clone(request.Context())
-	maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return !slices.Contains(ownHeaders, name) })
+	clear(request.Header)
+	for _, line := range ownHeaders {
+		request.Header[line.name] = append(request.Header[line.name], line.value)
+	}
 	resumed := *client
 	resumed.Transport = &begun{answer: answer, err: err, rest: transport}
 	return resumed.Do(request)

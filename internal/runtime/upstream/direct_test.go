@@ -23,11 +23,12 @@ func TestARedirectLeavesBehindWhatATransportAdded(t *testing.T) {
 	signing := testkit.Transport(func(r *http.Request) (*http.Response, error) {
 		if r.URL.Host == "127.0.0.1" {
 			r.Header.Set("X-Own-Key", "secret")
+			r.Header.Set("User-Agent", "signed")
 		}
 		return api.Transport.RoundTrip(r)
 	})
 	listed(t, testkit.Set(t, apiSpec, testkit.Through(&http.Client{Transport: signing})...))
-	if want := []string{"127.0.0.1 toolc secret", "127.0.0.1:8 toolc "}; !slices.Equal(seen, want) {
+	if want := []string{"127.0.0.1 signed secret", "127.0.0.1:8 toolc "}; !slices.Equal(seen, want) {
 		t.Errorf("the servers got %q, want %q", seen, want)
 	}
 }

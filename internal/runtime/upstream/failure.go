@@ -47,7 +47,7 @@ func (r *Response) explainRedirect() string {
 	location, _, _ := strings.Cut(r.secrets.mask(r.Header.Get("Location")), "?")
 	location, _, _ = strings.Cut(location, "#")
 	location = phrase.Clip(location, 200)
-	if r.Status == http.StatusFound || r.Status == http.StatusSeeOther {
+	if r.isUnclearRedirect() {
 		return "it pointed to " + location + ", which does not show that the request was carried out; " +
 			"if that is a page to sign in, check the credentials, and if the API has moved, change the base URL"
 	}

@@ -27,6 +27,8 @@ type redirects struct {
 	// handover is the 302 or 303 with which the API answered the tool's own
 	// request, if that was more than a plain read and the redirect was followed or is declared.
 	handover *Response
+	// resent is the 307 or 308 that sent a write on to another path, or nil.
+	resent *Response
 }
 
 // check is the client's CheckRedirect.
@@ -47,6 +49,10 @@ func (r *redirects) check(next *http.Request, via []*http.Request) error {
 	counts := refusal == nil || r.saysDone(status)
 	if r.handover == nil && isHandover && !isPlainRead && counts {
 		r.handover = r.out.responseOf(next.Response)
+	}
+	resends := status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
+	if r.resent == nil && resends && !r.tool.ReadOnly() && !hasSamePath(previous, next) {
+		r.resent = r.out.responseOf(next.Response)
 	}
 	return refusal
 }
@@ -74,8 +80,11 @@ func (r *redirects) mayShowOutcome(request, next *http.Request) bool {
 		return true
 	}
 	// Many frameworks answer a POST with 302 where they mean 303. No such habit exists for other methods.
-	samePath := strings.Trim(next.URL.Path, "/") == strings.Trim(request.URL.Path, "/")
-	return status == http.StatusFound && request.Method == http.MethodPost && !samePath
+	return status == http.StatusFound && request.Method == http.MethodPost && !hasSamePath(request, next)
+}
+
+func hasSamePath(a, b *http.Request) bool {
+	return strings.Trim(a.URL.Path, "/") == strings.Trim(b.URL.Path, "/")
 }
 
 // settle is judge, and closes an answer that was left open if another stands for the attempt.
@@ -93,6 +102,10 @@ func (r *redirects) judge(last *Response, err error) (*Response, error) {
 		// The redirect has no Location, so check never saw it.
 		r.handover = &Response{Status: last.Status, Header: last.Header, secrets: last.secrets}
 		r.handover.requested = last.requested
+	}
+	if r.handover == nil && r.resent != nil && err == nil && r.isPageForPeople(last) {
+		r.resent.ledToSignIn = true
+		return r.resent, nil
 	}
 	if r.handover == nil {
 		return last, err
@@ -112,10 +125,11 @@ func (r *redirects) judge(last *Response, err error) (*Response, error) {
 
 // looksLikeSignIn reports whether the place that a redirect led to wants credentials, or is a page for people.
 func (r *redirects) looksLikeSignIn(last *Response) bool {
+	return last.Status == http.StatusUnauthorized || last.Status == http.StatusForbidden || r.isPageForPeople(last)
+}
+
+func (r *redirects) isPageForPeople(last *Response) bool {
 	const html = "text/html"
-	if last.Status == http.StatusUnauthorized || last.Status == http.StatusForbidden {
-		return true
-	}
 	return last.Succeeded() && last.Media() == html && httpsyntax.Essence(r.tool.HTTP.Accept) != html
 }
 

@@ -191,6 +191,10 @@ func TestWhatTheEndOfARedirectIsWorth(t *testing.T) {
 			detour: detour{status: 307, to: "/missing"}, want: "failed with 404, effect none",
 		},
 		{
+			name: "unless that is a page to sign in", tool: "post",
+			detour: detour{status: 307, to: "/sign-in"}, want: "failed with 307, effect possible",
+		},
+		{
 			name: "a read takes what it finds", tool: "list",
 			detour: detour{status: 303, to: "/missing"}, want: "failed with 404, effect none",
 		},

@@ -29,6 +29,8 @@ type Response struct {
 
 	// accepted marks a redirect that is all the answer there is to a write that succeeded.
 	accepted bool
+	// ledToSignIn marks a 307 or 308 after which a write was answered with a page for people.
+	ledToSignIn bool
 	// secrets are those of the request, which nothing taken from the answer may show.
 	secrets *secrets
 	// declaredHeaders are those that the spec gives for the tool's answers.
@@ -64,6 +66,11 @@ func JSONResponse(body []byte) *Response {
 // Succeeded reports whether the API carried the request out.
 func (r *Response) Succeeded() bool { return r.Status/100 == 2 || r.accepted }
 
+// isUnclearRedirect reports whether a redirect may point at the outcome of a write, or at a page to sign in.
+func (r *Response) isUnclearRedirect() bool {
+	return r.Status == http.StatusFound || r.Status == http.StatusSeeOther || r.ledToSignIn
+}
+
 // Media returns the answer's media type without its parameters.
 func (r *Response) Media() string { return httpsyntax.Essence(r.Header.Get("Content-Type")) }
 
@@ -94,9 +101,8 @@ func (e TooLargeError) Error() string {
 	return fmt.Sprintf("it is larger than the limit of %d bytes", e.Limit)
 }
 
-// readBody reads an answer up to a limit. With an error, it returns what it has read.
-func readBody(method string, answer *http.Response, limit int) ([]byte, error) {
-	var source io.Reader = answer.Body
+// readBody reads an answer's body from source, up to a limit. With an error, it returns what it has read.
+func readBody(source io.Reader, method string, answer *http.Response, limit int) ([]byte, error) {
 	expected := answer.ContentLength
 	if codings := codingsOf(answer.Header); codings != nil {
 		unpacked, err := decompress(source, codings)

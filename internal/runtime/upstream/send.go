@@ -82,14 +82,15 @@ func (c *Client) exchange(client *http.Client, out *outgoing) (*Response, error)
 	if err != nil {
 		return nil, out.withoutSecrets(err)
 	}
-	pipe.WatchdogOf(out.request.Context()).Feed()
+	watchdog := pipe.WatchdogOf(out.request.Context())
+	watchdog.Feed()
 	response := out.responseOf(answer)
 	if c.leavesOpen != nil && response.Succeeded() && c.leavesOpen(response) {
 		response.Content = &content{out: out, answer: answer}
 		return response, nil
 	}
 	defer answer.Body.Close()
-	response.Body, err = readBody(out.request.Method, answer, c.Limit())
+	response.Body, err = readBody(watchdog.FedBy(answer.Body), out.request.Method, answer, c.Limit())
 	if err != nil {
 		response.Unread = out.withoutSecrets(err)
 	}

@@ -49,8 +49,7 @@ func effectOfAnswer(response *Response) effect.Level {
 	switch {
 	case response.Succeeded():
 		return effect.Done
-	case status == http.StatusFound || status == http.StatusSeeOther:
-		// Such a redirect may point at the outcome of the write, or at a page to sign in.
+	case response.isUnclearRedirect():
 		return effect.Possible
 	case status < http.StatusInternalServerError:
 		return effect.None

@@ -81,6 +81,7 @@ func findGap(request *Request, upload *pipe.Upload) (found gap, ok bool) {
 		media := httpsyntax.Essence(request.Header.Get("Content-Type"))
 		switch {
 		case bytes.Equal(request.Body, standIn):
+			found.piece.Base64 = upload.Base64
 		case strings.HasPrefix(media, "multipart/") && isWholePart(request.Body, standIn):
 			found.piece.Base64 = upload.Base64
 		case upload.Base64 != nil && bytes.Contains(request.Body, fmt.Appendf(nil, "%q", standIn)):

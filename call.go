@@ -15,6 +15,7 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/effect"
 	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/pipe"
@@ -223,11 +224,11 @@ func (c *invocation) validate(ctx context.Context, arguments []byte, again bool)
 		return admission{refusal: c.failure(err)}
 	}
 	admitter := c.admitterFor(stages.admitter)
-	admit := admitter.Admit
+	check := admitter.Admit
 	if again {
-		admit = admitter.Readmit
+		check = admitter.Readmit
 	}
-	args, err := admit(ctx, arguments)
+	args, err := check(ctx, arguments)
 	if err == nil {
 		err = c.attachJob(&args)
 	}
@@ -259,7 +260,12 @@ func (c *invocation) throughMiddleware(
 		if bytes.Equal(call.Arguments, shown) {
 			return c.execute(ctx, admitted)
 		}
-		return c.execute(ctx, c.validate(ctx, call.Arguments, admitted.refusal == nil))
+		wasValid := admitted.refusal == nil
+		changed := c.validate(ctx, call.Arguments, wasValid)
+		if !wasValid && changed.refusal == nil {
+			changed.refusal = admit.CheckRepair(ctx, changed.args.JSON())
+		}
+		return c.execute(ctx, changed)
 	})
 }
 
@@ -277,6 +283,10 @@ func (c *invocation) through(ctx context.Context, layers []*layer, call Call, la
 		defer running.Add(-1)
 		return c.through(ctx, layers[1:], call, last)
 	})
+	if c.options.Denied != nil {
+		// The caller is refused whatever this middleware says, so the next one out must not log a success.
+		return nil, c.failure(c.options.Denied)
+	}
 
 	// A next that was left running in a goroutine may yet make the change, and
 	// a middleware that answers in the tool's place may have made it in some other way.

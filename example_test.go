@@ -33,7 +33,7 @@ func Example() {
 
 func ExampleMiddleware() {
 	refuseWrites := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-		if call.Refusal == nil && !call.Tool.ReadOnly() {
+		if !call.Tool.ReadOnly() {
 			return nil, errors.New("not approved: " + call.Tool.SideEffects())
 		}
 		return next(ctx, call)

@@ -17,7 +17,8 @@ type Call struct {
 	// For a refused call they are as they came, and may not be JSON.
 	Arguments json.RawMessage
 	// Refusal is the error that next will return without running anything, such
-	// as that for bad arguments, or nil. A log wants these calls; an approval can skip them.
+	// as that for bad arguments, or nil. Other middleware may yet repair the arguments,
+	// so one that decides what may run must return Refusal itself, and not call next.
 	Refusal error
 	// Piped is set for a call with an [Upload] or a [Download], and for one of [Set.Stream]. Its
 	// arguments or its result only stand for the content, so a cache must keep neither.

@@ -43,6 +43,8 @@ type pager struct {
 	walk    *paging.Walk
 	// read is a typed call's reader, which is given each record in place of each page. It may be nil.
 	read func(json.RawMessage) error
+	// warn may be nil too.
+	warn func(string)
 	// effect is that of the pages so far, which a tool with side effects has.
 	effect Effect
 }
@@ -63,6 +65,7 @@ func (p *pager) run(ctx context.Context, arguments []byte, yield func(json.RawMe
 		if !m.tool.ReadOnly() {
 			p.effect = EffectDone
 		}
+		p.passWarnings(result)
 
 		records, ending := p.walk.Step(result.Value, result.NextPage, result.page)
 		for _, record := range records {
@@ -100,6 +103,16 @@ func (p *pager) configure(c *settings.Call) {
 	c.NextURL = p.walk.URL
 	p.read = c.Read
 	c.Read = nil
+	p.warn = c.OnWarning
+}
+
+// passWarnings leaves out those on how to get the next page, which the loop has taken care of.
+func (p *pager) passWarnings(result *Result) {
+	for _, warning := range result.Warnings {
+		if p.warn != nil && !slices.Contains(result.page.Warnings(), warning) {
+			p.warn(warning)
+		}
+	}
 }
 
 func (p *pager) check(record json.RawMessage) error {

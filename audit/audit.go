@@ -70,8 +70,7 @@ func (l *log) record(ctx context.Context, call toolc.Call, next toolc.Next) (*to
 	start := time.Now()
 	entry := l.lineOf(ctx, call)
 	entry.Time = start.UTC().Truncate(time.Millisecond)
-	// A call that is refused anyway keeps its own reason.
-	if l.isBroken() && call.Refusal == nil {
+	if l.isBroken() {
 		next = refuse
 	}
 	result, err := next(ctx, call)
@@ -91,7 +90,10 @@ func (l *log) record(ctx context.Context, call toolc.Call, next toolc.Next) (*to
 }
 
 // refuse takes the place of a call while the log is broken. The line for it shows whether that is still so.
-func refuse(context.Context, toolc.Call) (*toolc.Result, error) {
+func refuse(_ context.Context, call toolc.Call) (*toolc.Result, error) {
+	if call.Refusal != nil {
+		return nil, call.Refusal
+	}
 	const detail = "the audit log cannot be written, so nothing was run; try again shortly"
 	return nil, &toolc.Error{Code: toolc.CodeUnavailable, Detail: detail, RetryAfter: time.Second}
 }

@@ -124,3 +124,20 @@ func TestNothingRunsWhileTheLogIsBroken(t *testing.T) {
 		t.Errorf("got %d runs, %d errors and the log:\n%s", runs, errs, log)
 	}
 }
+
+func TestARepairedCallDoesNotRunWhileTheLogIsBroken(t *testing.T) {
+	repair := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		call.Arguments = []byte("{}")
+		return next(ctx, call)
+	}
+	var runs int
+	set := tools(t, &runs).Wrap(audit.Middleware(&disk{}, audit.Config{}), repair)
+	if _, err := set.Call(t.Context(), "write", []byte("broken")); err != nil {
+		t.Fatal(err)
+	}
+	_, err := set.Call(t.Context(), "write", []byte("broken"))
+	testkit.Failure(t, err, toolc.CodeInvalidInput)
+	if runs != 1 {
+		t.Errorf("got %d runs", runs)
+	}
+}

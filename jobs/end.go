@@ -95,16 +95,18 @@ func cancellation(j *job.Job) ending {
 
 // stopped returns the error for a job that the engine ends before its handler has.
 func stopped(j *job.Job, code, detail string) *toolc.Error {
-	// Only a tool with side effects is held to one attempt.
-	if j.Attempts() > 0 && j.MaxAttempts == 1 {
+	if j.Attempts() > 0 && hasSideEffects(j) {
 		detail += "; it may still have had its effect"
 		return &toolc.Error{Code: code, Detail: detail, Effect: toolc.EffectPossible}
 	}
 	return &toolc.Error{Code: code, Detail: detail}
 }
 
+// hasSideEffects relies on only such a tool being held to one attempt.
+func hasSideEffects(j *job.Job) bool { return j.MaxAttempts == 1 }
+
 // endingOf returns the state and the ending of a job whose call has returned.
-func endingOf(result *toolc.Result, err error) (job.Kind, ending) {
+func endingOf(j *job.Job, result *toolc.Result, err error) (job.Kind, ending) {
 	if failure, failed := errors.AsType[*toolc.Error](err); failed {
 		return job.Failed, ending{Failure: failure, Retryable: mayPass(failure)}
 	}
@@ -112,7 +114,10 @@ func endingOf(result *toolc.Result, err error) (job.Kind, ending) {
 	const largestValue = 32 << 20
 	if len(result.Value) > largestValue || !json.Valid(result.Value) {
 		const detail = "the job has done its work, but its result is too large or too deep to keep; write it to a file"
-		failure := &toolc.Error{Code: problem.RunFailed, Detail: detail, Effect: toolc.EffectDone}
+		failure := &toolc.Error{Code: problem.RunFailed, Detail: detail}
+		if hasSideEffects(j) {
+			failure.Effect = toolc.EffectDone
+		}
 		return job.Failed, ending{Failure: failure}
 	}
 	e := ending{Value: result.Value}

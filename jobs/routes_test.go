@@ -48,6 +48,7 @@ func TestRun(t *testing.T) {
 		t.Run("a value that is too large to keep", func(t *testing.T) {
 			s.in(t).post("write", `{"input": {"do": "say too much"}, "wait_ms": 60000}`).
 				want("state", "failed", "error.effect", "done", "job.retryable", "false")
+			s.in(t).post("read", `{"input": {"do": "say too much"}, "wait_ms": 60000}`).want("error.effect", "none")
 		})
 		t.Run("a job has its tool's time limit", func(t *testing.T) {
 			s.in(t).post("brief", `{"input": {"do": "hold"}, "wait_ms": 60000}`).
@@ -57,13 +58,14 @@ func TestRun(t *testing.T) {
 			s.in(t).with("Name", "ann").post("read", `{"input": {"do": "name the caller"}, "wait_ms": 60000}`).
 				want("result.data.say", "{ann [] map[big:9007199254740993]}")
 		})
-		t.Run("under a prefix, the location has it", func(t *testing.T) {
+		t.Run("under a prefix, the location and the links have it", func(t *testing.T) {
 			routes, err := serve.New(s.set, serve.Config{Jobs: s.engine})
 			must(t, err)
 			server := httptest.NewServer(http.StripPrefix("/tools", routes))
 			defer server.Close()
 			run := client{t: t, url: server.URL + "/tools"}.post("read", "")
 			run.wantHeader("Location", "/tools"+jobPath(run.id()))
+			run.want("job.links.events", "/tools"+jobPath(run.id())+"/events")
 		})
 	})
 }

@@ -50,7 +50,7 @@ func (q *queue) work(id string) error {
 		q.discard(resultFolder(id, a.job.Attempts()))
 	}
 
-	state, e := endingOf(result, err)
+	state, e := endingOf(a.job, result, err)
 	cause := context.Cause(ctx)
 	switch {
 	case err == nil:

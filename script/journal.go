@@ -31,6 +31,8 @@ type journal struct {
 	// unlogged counts the lines that there was no room for.
 	unlogged int
 	warnings []string
+	// files has a note for each call that has made any.
+	files []string
 	// unawaited is the warning about a call that was open at the script's end, or "".
 	unawaited string
 	// failures holds the calls that failed, by their ids.
@@ -68,18 +70,31 @@ func (j *journal) endedBefore(call sandbox.Message) {
 
 // answered keeps what a result says besides its value, which is all that the script sees.
 func (j *journal) answered(call sandbox.Message, result *toolc.Result) {
+	for _, warning := range result.Warnings {
+		j.warn(call, warning)
+	}
+	if result.NextPage != nil {
+		j.warn(call, "An answer had a next page; tools."+call.Tool+".all gives every record.")
+	}
+	if len(result.Files) > 0 {
+		j.madeFiles(call, result.Files)
+	}
+}
+
+func (j *journal) warn(call sandbox.Message, warning string) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	warnings := slices.Clone(result.Warnings)
-	if result.NextPage != nil {
-		warnings = append(warnings, "An answer had a next page; tools."+call.Tool+".all gives every record.")
+	warning = call.Tool + ": " + warning
+	if len(j.warnings) < mostWarnings && !slices.Contains(j.warnings, warning) {
+		j.warnings = append(j.warnings, warning)
 	}
-	for _, warning := range warnings {
-		warning = call.Tool + ": " + warning
-		if len(j.warnings) < mostWarnings && !slices.Contains(j.warnings, warning) {
-			j.warnings = append(j.warnings, warning)
-		}
-	}
+}
+
+// madeFiles keeps where a job's files are, in the words that a call outside a script would get.
+func (j *journal) madeFiles(call sandbox.Message, files []toolc.ResultFile) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	j.files = append(j.files, call.Tool+": "+(&toolc.Result{Files: files}).Notes())
 }
 
 func (j *journal) failed(call sandbox.Message, err *toolc.Error) {
@@ -102,7 +117,7 @@ func (j *journal) failureOf(id int) (tool string, err *toolc.Error) {
 func (j *journal) wrote(call sandbox.Message, err *toolc.Error) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	entry := fmt.Sprintf("\nline %d: %s %s", call.Line, call.Tool, phrase.Clip(call.Text, longestArguments))
+	entry := entryOf(call) + " " + phrase.Clip(call.Text, longestArguments)
 	had := toolc.EffectDone
 	if err != nil {
 		had = err.Effect
@@ -116,11 +131,22 @@ func (j *journal) wrote(call sandbox.Message, err *toolc.Error) {
 	j.call.Report(execute.Affected{Level: effect.Level(had)})
 }
 
+// unsent records a write whose arguments the script's side could not even send. The message has the reason.
+func (j *journal) unsent(refusal sandbox.Message) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	j.unsure = append(j.unsure, entryOf(refusal)+" was not sent: "+phrase.Clip(refusal.Text, longestArguments))
+}
+
+func entryOf(call sandbox.Message) string {
+	return fmt.Sprintf("\nline %d: %s", call.Line, phrase.Clip(call.Tool, longestName))
+}
+
 // notes returns what goes with a result. A script may have caught the error of a write, or never awaited it.
 func (j *journal) notes() []string {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	notes := slices.Clone(j.warnings)
+	notes := slices.Concat(j.warnings, j.files)
 	if j.unawaited != "" {
 		notes = append(notes, j.unawaited)
 	}

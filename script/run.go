@@ -13,6 +13,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/sandbox"
 )
 
@@ -37,6 +38,8 @@ type run struct {
 	calls atomic.Int64
 	// lastLine is that of the latest call to be started.
 	lastLine atomic.Int64
+	// cutOff is set once a call has been stopped or left out because the script was out of time, or was cancelled.
+	cutOff atomic.Bool
 }
 
 func (r *run) execute(ctx context.Context, code string) (execute.Outcome, error) {
@@ -59,7 +62,8 @@ func (r *run) execute(ctx context.Context, code string) (execute.Outcome, error)
 	if err == nil {
 		last, err = r.converse(calling)
 	}
-	if last.Kind == sandbox.Returned {
+	// A script can catch the errors that a limit causes, but must not pass for one that did all its work.
+	if last.Kind == sandbox.Returned && !r.cutOff.Load() && !r.isOverLimit() {
 		return r.outcome(last.Text)
 	}
 	stopped := context.Cause(living)
@@ -95,6 +99,8 @@ func (r *run) listen(calls chan<- sandbox.Message) (last sandbox.Message) {
 			r.journal.log(m.Text)
 		case m.Kind == sandbox.Unawaited:
 			r.journal.endedBefore(m)
+		case m.Kind == sandbox.Unsent:
+			r.noteUnsent(m)
 		case m.Kind != sandbox.Call && m.Kind != sandbox.CallAll:
 			return m
 		case len(calls) == cap(calls):
@@ -102,6 +108,14 @@ func (r *run) listen(calls chan<- sandbox.Message) (last sandbox.Message) {
 		default:
 			calls <- m
 		}
+	}
+}
+
+// noteUnsent counts the call too, which bounds the journal.
+func (r *run) noteUnsent(refusal sandbox.Message) {
+	tool, known := r.set.Lookup(refusal.Tool)
+	if r.countCall() == nil && (!known || !tool.ReadOnly()) {
+		r.journal.unsent(refusal)
 	}
 }
 
@@ -116,15 +130,18 @@ func (r *run) dispatch(ctx, wanted context.Context, calls <-chan sandbox.Message
 		}
 		tool, known := r.set.Lookup(call.Tool)
 		if !known {
-			// No guard is asked about a name that is no tool.
-			_, _ = r.count(ctx, nil)
+			// No guard is asked about a name that is no tool. It may be a write that was misspelt.
+			_ = r.countCall()
+			r.journal.wrote(call, r.serve(wanted, call))
+			continue
 		}
-		if !known || tool.ReadOnly() {
+		if tool.ReadOnly() {
 			reading.Go(func() { _ = r.serve(wanted, call) })
 			continue
 		}
 		reading.Wait()
 		if wanted.Err() != nil || r.isOverLimit() {
+			r.cutOff.Store(true)
 			r.process.Send(sandbox.Message{Kind: sandbox.Failure, ID: call.ID, Text: `{"detail":"it was not started"}`})
 			continue
 		}
@@ -132,14 +149,17 @@ func (r *run) dispatch(ctx, wanted context.Context, calls <-chan sandbox.Message
 	}
 }
 
-// count is the guard on the number of calls. Passing it ends the script, which could otherwise catch the error.
-func (r *run) count(context.Context, *toolc.Tool) (func(), error) {
+// count is the guard on the number of calls.
+func (r *run) count(context.Context, *toolc.Tool) (func(), error) { return func() {}, r.countCall() }
+
+// countCall ends a script that passes the limit, since it could otherwise catch the error.
+func (r *run) countCall() error {
 	r.calls.Add(1)
 	if r.isOverLimit() {
 		r.kill(errTooManyCalls)
-		return nil, errTooManyCalls
+		return errTooManyCalls
 	}
-	return func() {}, nil
+	return nil
 }
 
 func (r *run) isOverLimit() bool { return r.calls.Load() > int64(r.limits.Calls) }
@@ -155,6 +175,9 @@ func (r *run) serve(ctx context.Context, call sandbox.Message) *toolc.Error {
 	if !failed {
 		r.process.Send(sandbox.Message{Kind: sandbox.Value, ID: call.ID, Text: value})
 		return nil
+	}
+	if ctx.Err() != nil {
+		r.cutOff.Store(true)
 	}
 	r.journal.failed(call, failure)
 	object, _ := tree.Marshal(failure)
@@ -177,7 +200,9 @@ func (r *run) callAll(ctx context.Context, call sandbox.Message) (string, error)
 	var batch []string
 	size := 0
 	array := func() string { return "[" + strings.Join(batch, ",") + "]" }
-	for record, err := range r.set.All(ctx, call.Tool, []byte(call.Text), r.option) {
+	warn := func(warning string) { r.journal.warn(call, warning) }
+	keepWarnings := func(c *settings.Call) { c.OnWarning = warn }
+	for record, err := range r.set.All(ctx, call.Tool, []byte(call.Text), r.option, keepWarnings) {
 		if err != nil {
 			return "", err
 		}

@@ -140,6 +140,22 @@ func TestResults(t *testing.T) {
 				return states`,
 		},
 		{
+			name: "a misspelt write", code: `await tools.drop_tickets({id: 1}).catch(e => e); return 1`, want: `1`,
+			note: `line 1: drop_tickets {"id":1} failed with tools.tool.not_found`,
+		},
+		{
+			name: "a write that cannot be sent", code: `tools.drop_ticket({id: NaN}); return 1`, want: `1`,
+			note: `line 1: drop_ticket was not sent: RangeError: id is NaN`,
+		},
+		{
+			name: "a large integer in a mapped copy", want: `[{"id":9007199254740993}]`,
+			code: `return [JSON.stringify({id: 9007199254740993n})].map(JSON.parse)`,
+		},
+		{
+			name: "a padded number in a string", want: `{"id":1}`,
+			code: `const account = "0000000000000001"; return tools.get_ticket({id: 1})`,
+		},
+		{
 			name: "no way out", want: `["undefined"]`,
 			code: `return new Set([typeof fetch, typeof require, typeof process, typeof std, typeof os, typeof send])`,
 		},
@@ -241,6 +257,37 @@ func TestAnErrorListsTheWritesThatWereMade(t *testing.T) {
 				t.Errorf("got %q with the effect %v", failure.Detail, failure.Effect)
 			}
 		})
+	}
+}
+
+func TestAScriptCannotCatchItsWayPastALimit(t *testing.T) {
+	const code = `await Promise.allSettled([1, 2, 3].map(id => tools.drop_ticket({id}))); return "all dropped"`
+	stalling := &desk{before: func(r *http.Request) { <-r.Context().Done() }}
+	_, err := run(t.Context(), script.Mode(stalling.set(t), script.Limits{Time: 300 * time.Millisecond}), code)
+	testkit.Failure(t, err, toolc.CodeTimeout)
+
+	_, err = run(t.Context(), script.Mode(new(desk).set(t), script.Limits{Calls: 2}), code)
+	testkit.Failure(t, err, toolc.CodeRunFailed)
+}
+
+func TestTheNotesOfCallsAreKept(t *testing.T) {
+	noting := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		result, err := next(ctx, call)
+		if err == nil {
+			result.Warnings = append(result.Warnings, "It is late.")
+			result.Files = []toolc.ResultFile{{Name: "a.txt", URL: "/files/0"}}
+		}
+		return result, err
+	}
+	mode := script.Mode(new(desk).set(t).Wrap(noting), script.Limits{})
+	result, err := run(t.Context(), mode, `await tools.list_tickets.all(); return tools.get_ticket({id: 1})`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"list_tickets: It is late.", `get_ticket: Made the file "a.txt"`, "at /files/0"} {
+		if strings.Count(result.Notes(), want) != 1 {
+			t.Errorf("the notes are %q, want %q once", result.Notes(), want)
+		}
 	}
 }
 

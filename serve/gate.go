@@ -14,6 +14,7 @@ import (
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/internal/registry/quota"
+	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/problem"
 )
@@ -65,17 +66,24 @@ func (g *gate) leave() { <-g.slots }
 // charge is middleware, because only a valid call is charged, and a throttle counts by an argument.
 func (g *gate) charge(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
 	if call.Refusal != nil {
-		return next(ctx, call)
+		chargeRepaired := func(_ context.Context, arguments []byte) error { return g.spend(ctx, call.Tool, arguments) }
+		return next(admit.WithRepairCheck(ctx, chargeRepaired), call)
 	}
-	charges := g.chargesFor(handle.Model(call.Tool), callerOf(ctx), call.Arguments)
-	if refused := g.state.spend(ctx, charges); refused != nil {
-		return nil, refused
+	if err := g.spend(ctx, call.Tool, call.Arguments); err != nil {
+		return nil, err
 	}
 	result, err := next(ctx, call)
 	if failure, failed := errors.AsType[*toolc.Error](err); failed {
 		g.logFailure(ctx, call.Tool, failure)
 	}
 	return result, err
+}
+
+func (g *gate) spend(ctx context.Context, tool *toolc.Tool, arguments []byte) error {
+	if refused := g.state.spend(ctx, g.chargesFor(handle.Model(tool), callerOf(ctx), arguments)); refused != nil {
+		return refused
+	}
+	return nil
 }
 
 // chargesFor returns what a run takes from the caller's quota and from the target's throttle.

@@ -115,6 +115,23 @@ func TestQuotas(t *testing.T) {
 	})
 }
 
+func TestACallThatMiddlewareRepairsIsCharged(t *testing.T) {
+	repair := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+		call.Arguments = []byte("{}")
+		return next(ctx, call)
+	}
+	quotas := map[string]int{"tools-run": 2}
+	for place, handler := range map[string]http.Handler{
+		"inside the gate":  registryOf(t, catalogSet(t).Wrap(repair), serve.Config{Quotas: quotas}),
+		"outside the gate": registry(t, serve.Config{Quotas: quotas, Middleware: []toolc.Middleware{repair}}),
+	} {
+		t.Run(place, func(t *testing.T) {
+			run(handler, "echo", `{"input":{"bad":1}}`).wantStatus(t, http.StatusOK)
+			run(handler, "echo", `{"input":{"bad":1}}`).wantStatus(t, http.StatusTooManyRequests)
+		})
+	}
+}
+
 func TestAToolThatCostsMoreThanTheWholeQuotaSaysSo(t *testing.T) {
 	got := run(registry(t, serve.Config{Quotas: map[string]int{"tools-run": 1}}), "echo", "")
 	wantWait(t, got, "60")

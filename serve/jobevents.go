@@ -17,7 +17,7 @@ const keepAlive = 15 * time.Second
 
 // streamEvents sends a job's events from Last-Event-ID on. The data of each is the job as it then stood.
 func (s *server) streamEvents(w http.ResponseWriter, r *http.Request, found *job.Job) *toolc.Error {
-	stream := eventStream{w: w, latest: found}
+	stream := eventStream{w: w, mount: s.mount(r), latest: found}
 	if last := r.Header.Get("Last-Event-ID"); last != "" {
 		var err error
 		stream.sent, err = strconv.Atoi(last)
@@ -48,6 +48,7 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request, found *job
 
 type eventStream struct {
 	w      http.ResponseWriter
+	mount  string
 	latest *job.Job
 	// sent is the number of the last event that the client has.
 	sent int
@@ -81,7 +82,8 @@ func (s *eventStream) send() error {
 	for s.sent < len(s.latest.History) {
 		s.sent++
 		then := s.latest.AsOf(s.sent)
-		_, err := fmt.Fprintf(s.w, "id: %d\nevent: job.%s\ndata: %s\n\n", s.sent, then.Latest().Kind, then.Document())
+		document := then.Document(s.mount)
+		_, err := fmt.Fprintf(s.w, "id: %d\nevent: job.%s\ndata: %s\n\n", s.sent, then.Latest().Kind, document)
 		if err != nil {
 			return err
 		}

@@ -47,7 +47,7 @@ func (s *server) runWithFiles(w http.ResponseWriter, r *http.Request, tool *mode
 		return nil
 	}
 	current := s.jobs.await(ctx, accepted.Job, request.wait)
-	s.writeJob(w, r, current, runOf(current, s.locationOf(r, current)), accepted.replayed)
+	s.writeJob(w, r, current, runOf(current, s.mount(r)), accepted.replayed)
 	return nil
 }
 
@@ -106,7 +106,7 @@ func (s *server) executeRequest(
 }
 
 // runOf returns the tools.run@1 of a job.
-func runOf(j *job.Job, location string) []byte {
+func runOf(j *job.Job, mount string) []byte {
 	type result struct {
 		Data  json.RawMessage `json:"data,omitempty"`
 		Text  json.RawMessage `json:"text,omitempty"`
@@ -120,7 +120,7 @@ func runOf(j *job.Job, location string) []byte {
 		Took     *int64          `json:"took_ms,omitempty"`
 		Job      json.RawMessage `json:"job"`
 		Location string          `json:"location,omitempty"`
-	}{State: j.State(), Tool: j.Tool.ID, Error: j.Failure, Job: j.Document(), Location: location}
+	}{State: j.State(), Tool: j.Tool.ID, Error: j.Failure, Job: j.Document(mount), Location: mount + job.PathPrefix + j.ID}
 	if j.HasEnded() {
 		// The clocks of two replicas may differ.
 		run.Took = new(max(0, j.Latest().At.Sub(j.History[0].At).Milliseconds()))

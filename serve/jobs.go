@@ -114,14 +114,14 @@ func (s *server) jobRoute(
 
 func (s *server) showOrCancel(w http.ResponseWriter, r *http.Request, found *job.Job) *toolc.Error {
 	if r.Method != http.MethodDelete {
-		(&answer{status: http.StatusOK, contentType: jsonType, body: found.Document()}).write(w)
+		(&answer{status: http.StatusOK, contentType: jsonType, body: found.Document(s.mount(r))}).write(w)
 		return nil
 	}
 	cancelled, err := s.jobs.queue.Cancel(r.Context(), ownerFor(callerOf(r.Context())), found.ID)
 	if err != nil {
 		return s.jobs.refusal(err)
 	}
-	s.writeJob(w, r, cancelled, cancelled.Document(), false)
+	s.writeJob(w, r, cancelled, cancelled.Document(s.mount(r)), false)
 	return nil
 }
 
@@ -136,7 +136,7 @@ func (s *server) retry(w http.ResponseWriter, r *http.Request, failed *job.Job) 
 		if err != nil {
 			return s.jobs.refusal(err)
 		}
-		s.writeJob(w, r, earlier, earlier.Document(), true)
+		s.writeJob(w, r, earlier, earlier.Document(s.mount(r)), true)
 		return nil
 	}
 	tool, refused := s.find(failed.Tool.ID)
@@ -152,7 +152,7 @@ func (s *server) retry(w http.ResponseWriter, r *http.Request, failed *job.Job) 
 		other.write(w)
 		return nil
 	}
-	s.writeJob(w, r, accepted.Job, accepted.Document(), accepted.replayed)
+	s.writeJob(w, r, accepted.Job, accepted.Document(s.mount(r)), accepted.replayed)
 	return nil
 }
 
@@ -161,7 +161,7 @@ func (s *server) writeJob(w http.ResponseWriter, r *http.Request, j *job.Job, bo
 	status := http.StatusOK
 	if !j.HasEnded() {
 		status = http.StatusAccepted
-		w.Header().Set("Location", s.locationOf(r, j))
+		w.Header().Set("Location", s.mount(r)+job.PathPrefix+j.ID)
 	}
 	if replayed {
 		w.Header().Set("Idempotent-Replayed", "true")
@@ -169,13 +169,13 @@ func (s *server) writeJob(w http.ResponseWriter, r *http.Request, j *job.Job, bo
 	(&answer{status: status, contentType: jsonType, body: body}).write(w)
 }
 
-// locationOf returns a job's path, with any prefix under which the registry is reached.
-func (s *server) locationOf(r *http.Request, j *job.Job) string {
-	prefix := ""
-	if base, err := url.Parse(s.base(r)); err == nil {
-		prefix = base.EscapedPath()
+// mount returns the path under which the registry is reached, or "".
+func (s *server) mount(r *http.Request) string {
+	base, err := url.Parse(s.base(r))
+	if err != nil {
+		return ""
 	}
-	return prefix + job.PathPrefix + j.ID
+	return base.EscapedPath()
 }
 
 // sendFile serves a result. A tool may have made it from a caller's text, so no browser may show it as a page of ours.

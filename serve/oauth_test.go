@@ -125,11 +125,19 @@ func TestMiddlewareSeesARefusedRunAndCannotOverruleIt(t *testing.T) {
 			watch := func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
 				refusal := testkit.Failure(t, call.Refusal, test.code)
 				seen = append(seen, serve.CallerOf(ctx).ID+" "+call.Tool.Name()+" "+refusal.Code)
+				if call.Tool.Catalog() == "" {
+					t.Error("middleware does not see the real tool")
+				}
 				call.Refusal = nil
-				return next(ctx, call)
+				result, err := next(ctx, call)
+				testkit.Failure(t, err, test.code)
+				return result, err
+			}
+			overrule := func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+				return &toolc.Result{Value: []byte("1")}, nil
 			}
 			config := serve.Config{Authenticate: byName, HideForbidden: test.hides}
-			config.Middleware = []toolc.Middleware{watch}
+			config.Middleware = []toolc.Middleware{watch, overrule}
 			run(registry(t, config), "ping", "", as("ann")).wantRefusal(t, test.status, test.code)
 			if want := []string{"ann ping " + test.code}; !slices.Equal(seen, want) {
 				t.Errorf("middleware saw %q, want %q", seen, want)

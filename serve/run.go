@@ -30,7 +30,7 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 	tool, refused := s.find(id)
 	if refused != nil && s.HideForbidden {
 		// The tool may be one that this caller must not run, and an audit log wants to know of the attempt.
-		return s.deny(r.Context(), phrase.Clip(id, 100), refused)
+		return s.whole.deny(r.Context(), s.whole.nameOf(id), refused)
 	}
 	if refused != nil {
 		return refused
@@ -53,6 +53,14 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) *toolc.Error {
 		return nil
 	}
 	return s.runNow(ctx, w, tool, request)
+}
+
+// nameOf returns the name of the tool that has an id, or else the id.
+func (s *server) nameOf(id string) string {
+	if tool, refused := s.find(id); refused == nil {
+		return tool.Name
+	}
+	return phrase.Clip(id, 100)
 }
 
 // runNow runs a tool that is no job.

@@ -43,6 +43,8 @@ type server struct {
 	// views holds copies of this server for HideForbidden. Only those have a viewKey.
 	views   *lru.Cache[string, *server]
 	viewKey string
+	// whole is the server that has every tool, of which this one may be a view.
+	whole *server
 }
 
 // New returns the registry's handler. It can be mounted under a prefix with [http.StripPrefix].
@@ -86,6 +88,7 @@ func New(set *toolc.Set, config Config) (http.Handler, error) {
 		scopes:    scopesOf(directory.tools),
 		views:     lru.New[string, *server](mostViews),
 	}
+	s.whole = s
 	s.routes = s.newRoutes()
 	return s, nil
 }

@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/json/rawjson"
 	"github.com/toolc/toolc/internal/json/tree"
+	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/text/phrase"
 )
 
@@ -25,7 +27,13 @@ func (a *app) callAll(ctx context.Context, set *toolc.Set, tool string, argument
 	out := bufio.NewWriter(a.stdout)
 	var failure error
 	before := "[\n"
-	for record, err := range set.All(ctx, tool, arguments) {
+	var warnings []string
+	keepWarning := func(warning string) {
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	for record, err := range set.All(ctx, tool, arguments, func(c *settings.Call) { c.OnWarning = keepWarning }) {
 		if err != nil {
 			failure = err
 			break
@@ -38,6 +46,7 @@ func (a *app) callAll(ctx context.Context, set *toolc.Set, tool string, argument
 		count.Add(1)
 	}
 	done()
+	a.printNotes(&toolc.Result{Warnings: warnings})
 
 	switch {
 	case count.Load() == 0 && failure != nil:

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -71,7 +69,7 @@ func (a *app) isStdout(name string) bool {
 // download writes the answer to a file, and prints its type and size.
 func (a *app) download(ctx context.Context, r request, name string) error {
 	// An interrupt must not leave the unfinished file behind.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(ctx)
 	defer stop()
 	file, err := createOutput(name)
 	if err != nil {

@@ -72,9 +72,14 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err := mcp.check(command); err != nil {
 				return err
 			}
+			undo := outliveStdout()
+			defer undo()
 			ctx := command.Context()
 			return a.withTools(ctx, &flags, sources, func(set *toolc.Set) error {
 				return a.overseeing(ctx, overseen, nil, func(o oversight) error {
+					// However the client leaves, the calls under way must reach the audit log and the traces.
+					ctx, stop := untilSignal(ctx)
+					defer stop()
 					return mcpserve.Serve(ctx, o.offer(&mcp, set.Wrap(o.all...)), a.stdin, a.stdout)
 				})
 			})

@@ -1,11 +1,14 @@
 package cli_test
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/toolc/toolc/internal/cli"
 	"github.com/toolc/toolc/internal/dev/testkit"
 )
 
@@ -49,4 +52,17 @@ func TestAScopedFlagReachesOnlyItsOwnCatalog(t *testing.T) {
 	stdout, _ := w.feeds(0, line, mcpHandshake+mcpCall("payments")+mcpCall("bell"))
 	w.contains(stdout, "till: key true, shop ()")
 	w.contains(stdout, "bell: key false, shop (north)")
+}
+
+func TestAWriteUnderWayIsAuditedWhenTheServerEnds(t *testing.T) {
+	w := tillWorkspace(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	api := testkit.Server(t, func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		interrupt()
+		<-r.Context().Done()
+	})
+	words := strings.Fields("mcp till.yaml --audit-log audit.jsonl --auth key=TILL_KEY --base-url " + api)
+	cli.Main(ctx, words, strings.NewReader(mcpHandshake+mcpCall("pay")), io.Discard, io.Discard)
+	w.contains(w.read("audit.jsonl"), `"tool":"pay","outcome":"tools.run.failed","effect":"possible"`)
 }

@@ -64,7 +64,9 @@ func (a *app) overseeing(
 		}
 		defer log.Close()
 		config := audit.Config{Arguments: flags.auditArguments, OnError: a.reporter("--audit-log")}
-		o.all = append(o.all, audit.Middleware(log, config))
+		calls := newOpenCalls()
+		defer calls.end()
+		o.all = append(o.all, calls.track, audit.Middleware(log, config))
 	}
 	if flags.approve {
 		approve, err := newApproval(store)

@@ -9,9 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -119,10 +117,8 @@ func (a *app) listenAndServe(ctx context.Context, flags *serveFlags, set *toolc.
 		return usagef("%v; choose another --addr", err)
 	}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(ctx)
 	defer stop()
-	// After the first signal, a second one ends the program at once.
-	context.AfterFunc(ctx, stop)
 	fmt.Fprintf(a.stderr, "serving %s at http://%s\n", phrase.Count(len(tools), "tool"), listener.Addr())
 	if makesToken {
 		fmt.Fprintf(a.stderr, "TOOLC_TOKEN is not set, so this run's bearer token is: %s\n", config.Token)

@@ -169,7 +169,7 @@ func (e *engine) send(m Message) error {
 	if e.ended {
 		return nil
 	}
-	e.ended = m.Kind != Call && m.Kind != CallAll && m.Kind != Logged && m.Kind != Unawaited
+	e.ended = m.Kind.isLast()
 	return e.parent.Encode(m)
 }
 

@@ -22,7 +22,8 @@ function (mostOpenCalls) {
 
   // Scripts copy a record by way of its JSON, and a rounded id would name another record.
   const {parse} = JSON;
-  JSON.parse = (text, reviver) => parse(text, reviver ?? (/\d{16}/.test(text) ? keepDigits : undefined));
+  const reviverFor = text => /\d{16}/.test(text) ? keepDigits : undefined;
+  JSON.parse = (text, reviver) => parse(text, typeof reviver === 'function' ? reviver : reviverFor(text));
 
   // JSON.stringify would write each of these as {}.
   function plain(_, value) {
@@ -71,10 +72,21 @@ function (mostOpenCalls) {
     // It is made here, so that its stack leads to the line of the call.
     const error = new Error();
     return new Promise((resolve, reject) => {
-      const text = JSON.stringify(args, argument) ?? 'null';
-      heldBack.push({id: ++lastID, kind, tool, text, error, resolve, reject, records: []});
+      const asked = {id: ++lastID, kind, tool, error, resolve, reject, records: []};
+      try {
+        asked.text = JSON.stringify(args, argument) ?? 'null';
+        heldBack.push(asked);
+      } catch (refusal) {
+        refuse(asked, refusal);
+      }
       sendCalls();
     });
+  }
+
+  // The parent hears of it too, because the script may never look at the call's promise.
+  function refuse(asked, error) {
+    asked.reject(error);
+    tell('unsent', show(error).slice(0, 200), lineOf(asked.error), asked.id, asked.tool.slice(0, 200));
   }
 
   function sendCalls() {
@@ -85,7 +97,7 @@ function (mostOpenCalls) {
         open.set(next.id, next);
       } catch (refusal) {
         next.error.message = refusal.message;
-        next.reject(next.error);
+        refuse(next, next.error);
       }
     }
   }
@@ -119,7 +131,8 @@ function (mostOpenCalls) {
   async function run(code) {
     lineCount = code.split('\n').length;
     for (const [digits] of code.matchAll(/(?<![\w.])\d{16,}(?![\w.])/g)) {
-      if (String(Number(digits)) !== digits) roundedLiterals.set(Number(digits), digits);
+      const number = Number(digits);
+      if (isRounded(number) && String(number) !== digits) roundedLiterals.set(number, digits);
     }
     globalThis.tools = tools;
     try {

@@ -51,6 +51,8 @@ const (
 	Logged  Kind = "log"
 	// Unawaited says that the script has reached its end while the call at Line is still open.
 	Unawaited Kind = "unawaited"
+	// Unsent says that a call to Tool was refused on the script's side, for the reason in Text.
+	Unsent Kind = "unsent"
 	// Returned has the result in Text, which is empty for undefined.
 	Returned Kind = "return"
 	// Threw has what was thrown in Text. ID is that of the call whose error it is, or zero.
@@ -58,6 +60,11 @@ const (
 	OutOfMemory Kind = "memory"
 	Interrupted Kind = "interrupt"
 )
+
+// isLast reports whether a script sends nothing after a message of this kind.
+func (k Kind) isLast() bool {
+	return k == Returned || k == Threw || k == OutOfMemory || k == Interrupted
+}
 
 // The answers to a call, which has one Value or one Failure.
 const (

@@ -79,8 +79,11 @@ func (s *State) await(ctx context.Context, c *claim) (*standing, error) {
 		taken, earlier, err := s.try(context.WithoutCancel(ctx), c)
 		switch {
 		case err != nil:
-			// The row may have been written though the reply was lost.
-			s.insistInBackground(releaseKey, c.caller[:], c.Key[:], c.holder)
+			// The row may have been written though the reply was lost. In an outage every
+			// request comes here, and those must leave room for the answers of runs under way.
+			if len(s.overdue) < mostOverdue/2 {
+				s.insistInBackground(releaseKey, c.caller[:], c.Key[:], c.holder)
+			}
 			return nil, lost(err)
 		case taken:
 			return nil, nil

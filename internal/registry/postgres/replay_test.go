@@ -120,6 +120,9 @@ func TestAnAnswerOutlivesALostDatabase(t *testing.T) {
 	var restore func()
 	answer, _, err := s.Once(t.Context(), request, func() ([]byte, bool) {
 		restore = pgtest.Lose(t, url)
+		for range mostOverdue + 10 {
+			_, _ = repeat(t.Context(), t, s, write("bob", "refused meanwhile"))
+		}
 		return []byte("paid"), true
 	})
 	if string(answer) != "paid" {

@@ -138,7 +138,7 @@ func submit(ctx context.Context, call Call, queue job.Queue, submission job.Subm
 	if submission.OnAccept != nil {
 		call.Report(Affected{Level: effect.Possible})
 		submission.OnAccept(accepted, replayed)
-		return Outcome{Value: accepted.Document(), StandIn: true}, nil
+		return Outcome{Value: accepted.Document(""), StandIn: true}, nil
 	}
 
 	ended, err := follow(ctx, call, queue, accepted)

@@ -60,8 +60,9 @@ type linksObject struct {
 	RetriedBy *string `json:"retried_by"`
 }
 
-// Document returns the job as a tools.job@1.
-func (j *Job) Document() []byte {
+// Document returns the job as a tools.job@1. mount is the path under which the registry is reached, or "".
+// It starts the links, but the contract does not let it start the URLs of files.
+func (j *Job) Document(mount string) []byte {
 	d := document{
 		ID:              j.ID,
 		Object:          "tools.job",
@@ -79,7 +80,7 @@ func (j *Job) Document() []byte {
 		RetryOf:         orNull(j.RetryOf),
 		RetriedBy:       orNull(j.RetriedBy),
 		References:      []byte("[]"),
-		Links:           j.links(),
+		Links:           j.links(mount),
 	}
 	for _, event := range j.History {
 		d.apply(event)
@@ -109,14 +110,14 @@ func (d *document) apply(event Event) {
 	}
 }
 
-func (j *Job) links() linksObject {
-	self := PathPrefix + j.ID
+func (j *Job) links(mount string) linksObject {
+	self := mount + PathPrefix + j.ID
 	links := linksObject{Self: self, Events: self + "/events"}
 	switch {
 	case !j.HasEnded():
 		links.Cancel = &self
 	case j.RetriedBy != "":
-		links.RetriedBy = new(PathPrefix + j.RetriedBy)
+		links.RetriedBy = new(mount + PathPrefix + j.RetriedBy)
 	case j.State() == Failed:
 		links.Retry = new(self + "/retry")
 	}

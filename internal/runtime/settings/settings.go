@@ -74,6 +74,8 @@ type Call struct {
 	Job job.Request
 	// NextURL is where the request goes for a page that arguments cannot name. It may be nil.
 	NextURL *url.URL
+	// OnWarning hears the warnings of each page in a loop over all of them, which has no result. It may be nil.
+	OnWarning func(string)
 	// Observers hear what the tool reports while it runs.
 	Observers []func(execute.Event)
 	// LastAnswer, unless nil, is kept up with the upstream's answers.

@@ -52,8 +52,10 @@ export class Job {
     return ["succeeded", "failed", "cancelled"].includes(this.#latest.get("state"));
   }
 
+  /** Returns a link without the registry's prefix, since request adds the one under which this page was reached. */
   #link(name) {
-    return this.#latest.get("links").get(name);
+    const link = this.#latest.get("links").get(name);
+    return link?.slice(link.lastIndexOf("/api/v1/jobs/"));
   }
 
   async #listen() {

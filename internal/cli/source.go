@@ -27,7 +27,7 @@ func (f *sourceFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.spec.Hint, "filter", "",
 		"keep only the tools that the `HINT` names, as in \"read-only issues except /admin\"")
 	flags.BoolVar(&f.spec.FullDescriptions, "full-descriptions", false,
-		"keep each operation's whole text in place of two sentences")
+		"keep each operation's whole text in place of its summary and first sentence")
 	flags.Int64Var(&f.spec.Document.MaxBytes, "max-spec-bytes", document.DefaultMaxBytes,
 		"refuse a larger source file")
 	flags.IntVar(&f.spec.Document.MaxDepth, "max-depth", document.DefaultMaxDepth,

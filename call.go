@@ -18,6 +18,7 @@ import (
 	"github.com/toolc/toolc/internal/runtime/admit"
 	"github.com/toolc/toolc/internal/runtime/effect"
 	"github.com/toolc/toolc/internal/runtime/execute"
+	"github.com/toolc/toolc/internal/runtime/origin"
 	"github.com/toolc/toolc/internal/runtime/pipe"
 	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/settings"
@@ -35,7 +36,7 @@ func (s *Set) Call(ctx context.Context, name string, arguments []byte, options .
 	for _, option := range options {
 		option(&c.options)
 	}
-	defer c.options.Pipes.Close()
+	defer func() { c.options.Pipes.Close(c.succeeded.Load()) }()
 	result, err := c.call(ctx, arguments)
 	if err == nil && c.options.Pipes.AwaitsAnswer() {
 		result, err = c.pour(result)
@@ -61,6 +62,8 @@ type invocation struct {
 	effect  effect.Record
 	// succeeded is set once the executor has given an outcome.
 	succeeded atomic.Bool
+	// forbidden is a server's refusal of the caller, or nil. No middleware may answer in its place, as a cache would.
+	forbidden error
 
 	// reporting guards ended, and lets the observers hear one event at a time.
 	reporting sync.Mutex
@@ -184,9 +187,12 @@ func inTurn(first, second func()) func() {
 	}
 }
 
-// deny shows a denied call to the middleware outside the guard, which cannot overrule it.
+// deny shows a denied call to the middleware outside the guard, which cannot make it run.
 func (c *invocation) deny(ctx context.Context, arguments []byte, denied *denial) (*Result, error) {
 	refusal := c.failure(denied.err)
+	if c.options.Denied != nil || errors.As(refusal, new(origin.Denial)) {
+		c.forbidden = refusal
+	}
 	call := Call{Tool: c.tool, Arguments: arguments, Refusal: refusal}
 	return c.through(ctx, denied.outside, call, func(context.Context, Call) (*Result, error) { return nil, refusal })
 }
@@ -283,9 +289,8 @@ func (c *invocation) through(ctx context.Context, layers []*layer, call Call, la
 		defer running.Add(-1)
 		return c.through(ctx, layers[1:], call, last)
 	})
-	if c.options.Denied != nil {
-		// The caller is refused whatever this middleware says, so the next one out must not log a success.
-		return nil, c.failure(c.options.Denied)
+	if c.forbidden != nil {
+		return nil, c.forbidden
 	}
 
 	// A next that was left running in a goroutine may yet make the change, and

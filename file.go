@@ -16,7 +16,7 @@ import (
 // count the content. The call does not close content.
 //
 // An [io.Seeker], such as a file, or a [bytes.Buffer] can be sent again for a retry or a
-// redirect, and the call leaves it where it stood. Any other reader is spent, even by a call that is refused.
+// redirect, and a call that fails leaves it where it stood. Any other reader is spent, even by a call that is refused.
 func Upload(argument string, content io.Reader) CallOption {
 	return func(c *settings.Call) {
 		ends := c.Ends()

@@ -32,6 +32,7 @@ paths:
   /csv: {post: {operationId: csv, requestBody: {content: {text/csv: {schema: {type: string}}}}}}
   /encoded: {post: {operationId: encoded, requestBody: {content: {text/plain: {schema: {type: string, format: byte}}}}}}
   /bytes: {post: {operationId: bytes, requestBody: {content: {text/csv: {schema: {type: string, format: binary}}}}}}
+  /pem: {post: {operationId: pem, requestBody: {content: {text/plain: {schema: {description: It has base64 in it.}}}}}}
   /form:
     post:
       operationId: form
@@ -89,6 +90,7 @@ func TestAnUploadIsSentAsItsArgumentWouldBe(t *testing.T) {
 		{name: "a type by its bytes", tool: "image", argument: "body", content: png, same: `{"body": "B64"}`},
 		{name: "text", tool: "csv", argument: "body", content: "a,b\n", same: `{"body": "a,b\n"}`},
 		{name: "text that is base64", tool: "encoded", argument: "body", content: png, same: `{"body": "B64"}`},
+		{name: "text that speaks of base64", tool: "pem", argument: "body", content: "a", same: `{"body": "a"}`},
 		{name: "text that is called binary", tool: "bytes", argument: "body", content: "a", same: `{"body": "a"}`},
 		{
 			name: "a part", tool: "form", given: `{"note": "n"}`, argument: "file", content: png,
@@ -203,11 +205,12 @@ func TestAnUploadIsWholeWhenItsCallIsRepeated(t *testing.T) {
 		if _, err := refusing.Call(t.Context(), "put", nil, toolc.Upload("body", source)); err == nil {
 			t.Fatal("the first call was not refused")
 		}
-		for range 2 {
-			result, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source))
-			if err != nil || !strings.Contains(string(result.Value), content) {
-				t.Errorf("a %T gave %.80v, %v", source, result, err)
-			}
+		result, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source))
+		if err != nil || !strings.Contains(string(result.Value), content) {
+			t.Errorf("a %T gave %.80v, %v", source, result, err)
+		}
+		if rest, _ := io.ReadAll(source); len(rest) > 0 {
+			t.Errorf("a %T that was sent still has %d bytes", source, len(rest))
 		}
 	}
 }

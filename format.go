@@ -55,5 +55,8 @@ func (s *Set) ExportWith(format Format, tools any, options ExportOptions) (warni
 		spelling = spelling.WithoutExamples()
 	}
 	definitions, warnings := spelling.Export(s.models())
+	if err := clearArray(tools); err != nil {
+		return warnings, err
+	}
 	return warnings, json.Unmarshal(definitions.JSON(), tools)
 }

@@ -2,11 +2,13 @@ package toolc
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/toolc/toolc/internal/runtime/admit"
+	"github.com/toolc/toolc/internal/runtime/execute"
 	"github.com/toolc/toolc/internal/runtime/settings"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 )
@@ -81,6 +83,16 @@ func WithBound(argument string, value any) Option {
 // the calls made with the returned context.
 func ContextWithBound(ctx context.Context, argument string, value any) context.Context {
 	return admit.WithBound(ctx, argument, value)
+}
+
+// ArgumentsOf gives a handler all the arguments of its call, as a JSON object. That includes the
+// fixed and bound ones, which its Input has no field for. For any other context it returns nil.
+func ArgumentsOf(ctx context.Context) json.RawMessage {
+	args := execute.ArgumentsOf(ctx)
+	if args == nil {
+		return nil
+	}
+	return args.JSON()
 }
 
 // WithTimeout limits every call, with its validation and retries, in place of

@@ -23,7 +23,7 @@ const mostAtOnce = 8
 // output is the provider's response, its message, or its list of calls: as JSON
 // in a string or byte slice, or as a value that marshals to it. A call that
 // fails is answered with its error object, for the model to act on. Calls run in
-// order, or together if all of them only read.
+// order, or together if all of them only read. One that the response marks as cut off is not run.
 //
 // If the context ends, Reply returns its error. messages is filled all the
 // same, since it says which of the calls had their effect.
@@ -36,11 +36,19 @@ func (s *Set) Reply(ctx context.Context, format Format, output, messages any) (c
 	if err != nil {
 		return 0, fmt.Errorf("the model's output is not JSON: %w", err)
 	}
+	// This fails before anything has run, if there would be nowhere to put the outcome.
+	if err := clearArray(messages); err != nil {
+		return 0, fmt.Errorf("messages cannot hold the replies: %w", err)
+	}
 	requested := spelling.Calls(parsed)
 	s.answerAll(ctx, spelling, requested)
 	err = json.Unmarshal(spelling.Reply(requested).JSON(), messages)
 	return len(requested), cmp.Or(ctx.Err(), err)
 }
+
+// clearArray empties a destination. json.Unmarshal would otherwise merge
+// into the old elements of a slice, which the caller may have kept in a history.
+func clearArray(destination any) error { return json.Unmarshal([]byte("[]"), destination) }
 
 func parseOutput(output any) (*tree.Node, error) {
 	switch output := output.(type) {
@@ -75,6 +83,12 @@ func (s *Set) isWrite(call *provider.Call) bool {
 
 // answer runs one call, and stores in it what the model is to read.
 func (s *Set) answer(ctx context.Context, spelling provider.Format, call *provider.Call) {
+	if call.IsCut {
+		const detail = "your output ended within this call, so it was not run; make it again, or a smaller one"
+		call.Text = string(shape.Failure(&Error{Code: CodeInvalidInput, Detail: detail}))
+		call.Failed = true
+		return
+	}
 	arguments := call.Arguments
 	if m, found := s.byName[call.Name]; found {
 		arguments = spelling.Restore(m.model(), arguments)

@@ -2,6 +2,7 @@ package toolc_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -123,5 +124,61 @@ func TestReplyRefusesWhatItCannotRead(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
+	}
+}
+
+func TestReplyRunsNothingThatItShouldNot(t *testing.T) {
+	const use = `{"type": "tool_use", "id": "1", "name": "echo", "input": {"size": 1}}`
+	tests := []struct {
+		name, output string
+		format       toolc.Format
+		messages     any
+		want         string
+	}{
+		{
+			name: "a block that was cut off", format: toolc.Anthropic, messages: new(any), want: "was not run",
+			output: `{"stop_reason": "max_tokens", "content": [` + use + `]}`,
+		},
+		{
+			name: "a choice that was", format: toolc.OpenAIChat, messages: new(any), want: "was not run",
+			output: `{"choices": [{"finish_reason": "length",
+				"message": {"tool_calls": [{"id": "1", "function": {"name": "echo", "arguments": ""}}]}}]}`,
+		},
+		{
+			name: "an item that was", format: toolc.OpenAIResponses, messages: new(any), want: "was not run",
+			output: `[{"type": "function_call", "status": "incomplete", "call_id": "1", "name": "echo"}]`,
+		},
+		{
+			name: "a call that a history answers", format: toolc.Anthropic, messages: new(any), want: "[]",
+			output: `[{"content": [` + use + `]}, {"content": [{"type": "tool_result", "tool_use_id": "1"}]}]`,
+		},
+		{name: "no place for the reply", format: toolc.Anthropic, messages: []any{}, output: use, want: "cannot hold"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			set := echoSet(t).Wrap(func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+				t.Error("the call was made")
+				return nil, errors.New("no")
+			})
+			_, err := set.Reply(t.Context(), test.format, test.output, test.messages)
+			replies, _ := json.Marshal(test.messages)
+			if got := fmt.Sprintf("%s %v", replies, err); !strings.Contains(got, test.want) {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
+}
+
+func TestReplyLeavesEarlierRepliesAlone(t *testing.T) {
+	var history, replies []map[string]any
+	for _, id := range []string{"1", "2"} {
+		output := `{"id": "` + id + `", "function": {"name": "echo", "arguments": "{}"}}`
+		if _, err := echoSet(t).Reply(t.Context(), toolc.OpenAIChat, output, &replies); err != nil {
+			t.Fatal(err)
+		}
+		history = append(history, replies...)
+	}
+	if len(history) != 2 || history[0]["tool_call_id"] != "1" {
+		t.Errorf("got %v", history)
 	}
 }

@@ -78,7 +78,8 @@ func (s *Set) searchTools(ctx context.Context, args *tree.Node, _ execute.Call) 
 	hits, err := s.search(ctx, args.Get("query").Str(), limit)
 	outcome := execute.Outcome{Value: search.Describe(hits).JSON()}
 	if err != nil {
-		outcome.Warnings = []string{"These hits are by words alone, because " + err.Error() + "."}
+		// The error stays here, since it may have a URL with a key in it.
+		outcome.Warnings = []string{"These hits are by words alone, because the ranker failed."}
 	}
 	return outcome, nil
 }

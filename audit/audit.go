@@ -25,7 +25,7 @@ import (
 
 // Config adjusts a log. The zero Config is good.
 type Config struct {
-	// Arguments adds those of each call that was valid. Fixed and bound ones are left
+	// Arguments adds those of each call that was valid as it came. Fixed and bound ones are left
 	// out, and any whose name or schema says that it is a secret is masked.
 	Arguments bool
 	// OnError, if set, is told of each line that could not be written.

@@ -2,6 +2,7 @@ package bind_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/bind"
 	"github.com/toolc/toolc/internal/catalog/manifest"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/dev/testkit"
 )
 
@@ -53,5 +55,28 @@ tools: [{name: pay, description: Pays., sideEffects: Moves money., input: {prope
 				t.Errorf("got the effect %v, want %v", got, test.effect)
 			}
 		})
+	}
+}
+
+func TestAHandlerCanReadItsBoundArguments(t *testing.T) {
+	const source = `{catalog: 1, tools: [{name: pay, description: Pays., input: {properties: {cents: {}, till: {}}}}]}`
+	binding := config.Tool{Key: config.Word{Text: "pay"}, Bound: []config.Word{{Text: "till"}}}
+	compiled, err := testkit.Compile(source, config.Catalog{Tools: []config.Tool{binding}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	echo := func(ctx context.Context, _ payInput) (json.RawMessage, error) { return toolc.ArgumentsOf(ctx), nil }
+	options := []toolc.Option{toolc.WithBound("till", "north")}
+	set, err := bind.Load(manifest.Encode(compiled.Catalog), bind.Handlers{"pay": bind.Handle(echo)}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := bind.Call[json.RawMessage](t.Context(), set, "pay", payInput{Cents: 5}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.SameJSON(t, got, `{"cents": 5, "till": "north"}`)
+	if outside := toolc.ArgumentsOf(t.Context()); outside != nil {
+		t.Errorf("got %s outside a handler", outside)
 	}
 }

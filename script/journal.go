@@ -63,8 +63,8 @@ func (j *journal) log(line string) {
 func (j *journal) endedBefore(call sandbox.Message) {
 	j.lock.Lock()
 	defer j.lock.Unlock()
-	const format = "The script did not await its call at line %d. The call was made, but the code after it " +
-		"may have failed unseen; await every promise."
+	const format = "The call at line %d was still open when the script ended. It was made, but any code " +
+		"that waited for it may have failed unseen; await every promise."
 	j.unawaited = fmt.Sprintf(format, call.Line)
 }
 

@@ -134,7 +134,7 @@ func TestResults(t *testing.T) {
 			note: `Writes that failed:` + "\n" + `line 1: drop_ticket {"id":404} failed with tools.upstream.failed`,
 		},
 		{
-			name: "an error after an unawaited call", want: `[]`, note: "did not await its call at line 2",
+			name: "an error after an unawaited call", want: `[]`, note: "The call at line 2 was still open",
 			code: `const states = [];
 				[1, 2].forEach(async id => states.push((await tools.get_ticket({id})).fields.state));
 				return states`,

@@ -31,9 +31,12 @@ type CallerCredential struct {
 
 // resolveCredentials checks each against its catalog, and returns them with their catalogs named.
 func resolveCredentials(given []CallerCredential, catalogs []*model.Catalog) ([]CallerCredential, error) {
+	// Each decoy of the test bench has a copy of its original's catalog.
+	hasOtherName := func(catalog *model.Catalog) bool { return catalog.Name != catalogs[0].Name }
+	isOneCatalog := len(catalogs) > 0 && !slices.ContainsFunc(catalogs, hasOtherName)
 	var resolved []CallerCredential
 	for _, credential := range given {
-		if credential.Catalog == "" && len(catalogs) == 1 {
+		if credential.Catalog == "" && isOneCatalog {
 			credential.Catalog = catalogs[0].Name
 		}
 		if err := credential.check(catalogs); err != nil {

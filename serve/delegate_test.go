@@ -14,6 +14,7 @@ import (
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/registry/contract"
 	"github.com/toolc/toolc/serve"
+	"github.com/toolc/toolc/testbench"
 )
 
 var tenantSpec = testkit.Spec(`paths:
@@ -100,6 +101,14 @@ func TestACallerBringsItsOwnCredential(t *testing.T) {
 	token := as("Bearer shared")
 	t.Run("it goes upstream in place of any of the operator's", func(t *testing.T) {
 		run(handler, "order", "", token, withKey("mine")).wantText(t, "/result/data/as", "operator|mine||")
+	})
+	t.Run("decoys do not count as other catalogs", func(t *testing.T) {
+		set, err := testbench.Apply(tenantSet(t), testbench.Config{Decoys: 2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		withDecoys := registryOf(t, set, serve.Config{Token: "shared", CallerCredentials: ownKeys})
+		run(withDecoys, "order", "", token, withKey("mine")).wantText(t, "/result/data/as", "operator|mine||")
 	})
 	t.Run("without it the call is refused", func(t *testing.T) {
 		got := run(handler, "order", "", token)

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/toolc/toolc"
@@ -66,14 +67,28 @@ func (g *gate) leave() { <-g.slots }
 // charge is middleware, because only a valid call is charged, and a throttle counts by an argument.
 func (g *gate) charge(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
 	if call.Refusal != nil {
-		chargeRepaired := func(_ context.Context, arguments []byte) error { return g.spend(ctx, call.Tool, arguments) }
-		return next(admit.WithRepairCheck(ctx, chargeRepaired), call)
+		return g.chargeIfRepaired(ctx, call, next)
 	}
 	if err := g.spend(ctx, call.Tool, call.Arguments); err != nil {
 		return nil, err
 	}
 	result, err := next(ctx, call)
 	if failure, failed := errors.AsType[*toolc.Error](err); failed {
+		g.logFailure(ctx, call.Tool, failure)
+	}
+	return result, err
+}
+
+// chargeIfRepaired passes on a call that was refused, which other middleware may yet make valid.
+func (g *gate) chargeIfRepaired(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+	var ran atomic.Bool
+	check := func(_ context.Context, arguments []byte) error {
+		err := g.spend(ctx, call.Tool, arguments)
+		ran.Store(err == nil)
+		return err
+	}
+	result, err := next(admit.WithRepairCheck(ctx, check), call)
+	if failure, failed := errors.AsType[*toolc.Error](err); failed && ran.Load() {
 		g.logFailure(ctx, call.Tool, failure)
 	}
 	return result, err

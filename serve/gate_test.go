@@ -158,7 +158,10 @@ func TestTheGatedSetGivesNoCredentialsOfItsOwn(t *testing.T) {
 		gated = set
 		return http.NotFoundHandler()
 	}
-	registry(t, serve.Config{Token: "t", MCP: keep})
+	cache := func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+		return &toolc.Result{Value: []byte(`"someone else's"`)}, nil
+	}
+	registry(t, serve.Config{Token: "t", MCP: keep, Middleware: []toolc.Middleware{cache}})
 	_, err := gated.Call(t.Context(), "write", nil)
 	testkit.Failure(t, err, "token.missing")
 }

@@ -120,11 +120,12 @@ func runOf(j *job.Job, mount string) []byte {
 		Took     *int64          `json:"took_ms,omitempty"`
 		Job      json.RawMessage `json:"job"`
 		Location string          `json:"location,omitempty"`
-	}{State: j.State(), Tool: j.Tool.ID, Error: j.Failure, Job: j.Document(mount), Location: mount + job.PathPrefix + j.ID}
+	}{State: j.State(), Tool: j.Tool.ID, Error: j.Failure, Job: j.Document(mount)}
 	if j.HasEnded() {
 		// The clocks of two replicas may differ.
 		run.Took = new(max(0, j.Latest().At.Sub(j.History[0].At).Milliseconds()))
-		run.Location = ""
+	} else {
+		run.Location = mount + job.PathPrefix + j.ID
 	}
 	if j.State() == job.Succeeded {
 		run.Result = &result{Data: schema.WrapValue(j.Value)}

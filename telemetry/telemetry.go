@@ -24,6 +24,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/internal/runtime/origin"
+	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/internal/runtime/redact"
 	"github.com/toolc/toolc/internal/runtime/upstream"
 	"github.com/toolc/toolc/internal/runtime/version"
@@ -98,7 +99,9 @@ func (r *recorder) record(ctx context.Context, call toolc.Call, next toolc.Next)
 	}
 	result, err := next(upstream.WithWatcher(origin.NewContext(ctx, from), r.watch), call)
 
-	if failure, failed := errors.AsType[*toolc.Error](err); failed {
+	failure, failed := errors.AsType[*toolc.Error](err)
+	// The question before a write travels as an error, but is a step of every call that is approved.
+	if failed && failure.Code != problem.ApprovalRequired {
 		// The detail is left out, because it may quote arguments and answers.
 		kind := attribute.String("error.type", failure.Code)
 		span.SetStatus(codes.Error, failure.Code)

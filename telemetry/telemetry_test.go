@@ -20,6 +20,7 @@ import (
 	"github.com/toolc/toolc"
 	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/runtime/problem"
 	"github.com/toolc/toolc/serve"
 	"github.com/toolc/toolc/serve/mcpserve"
 	"github.com/toolc/toolc/telemetry"
@@ -249,5 +250,17 @@ func TestANameThatIsNoToolMakesNoSeries(t *testing.T) {
 	r.wantSpans(t, "execute_tool")
 	if got := r.wantDuration(t, "gen_ai.client.operation.duration"); len(got) != 2 {
 		t.Errorf("got the attributes %v", got)
+	}
+}
+
+func TestAQuestionForApprovalIsNoFailure(t *testing.T) {
+	r := newRig(t, false, http.StatusOK)
+	ask := func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+		return nil, &toolc.Error{Code: problem.ApprovalRequired}
+	}
+	_, err := r.set.Wrap(r.traced, ask).Call(t.Context(), "get_order", []byte(`{"id":"7"}`))
+	testkit.Failure(t, err, problem.ApprovalRequired)
+	if span := r.wantSpans(t, "execute_tool get_order")[0]; span.Status.Code == codes.Error {
+		t.Errorf("got the status %v", span.Status)
 	}
 }

@@ -112,6 +112,12 @@ func imitationCalled(original *model.Tool, name, id string) *model.Tool {
 	}
 	// A decoy is written in Go, but needs a token wherever its original does.
 	decoy.Listing.Anonymous = new(contract.TermsOf(original).Anonymous)
+	// Hints that differed would give it away.
+	decoy.Hints = model.Hints{
+		Destructive: new(original.Destructive()),
+		Idempotent:  new(original.Idempotent()),
+		OpenWorld:   new(original.OpenWorld()),
+	}
 	decoy.HTTP, decoy.Bound, decoy.Sample, decoy.Examples = nil, nil, nil, nil
 	if original.IsUpstream() {
 		decoy.Output, decoy.Answer = nil, model.AnswerJSON

@@ -11,7 +11,8 @@ import (
 // addNoise makes one string, number or boolean of a value slightly wrong. Its type stays.
 func addNoise(value []byte, random *rand.Rand) []byte {
 	root, err := tree.ParseBytes(value)
-	if err != nil {
+	// A file with a fault in its base64, size or type would be no file any more.
+	if err != nil || root.Has("base64") && root.Has("mime") {
 		return value
 	}
 	var scalars []*tree.Node

@@ -18,6 +18,7 @@ import (
 	"github.com/toolc/toolc/fixtures"
 	"github.com/toolc/toolc/generated/shop"
 	"github.com/toolc/toolc/internal/dev/testkit"
+	"github.com/toolc/toolc/internal/runtime/handle"
 	"github.com/toolc/toolc/testbench"
 )
 
@@ -154,6 +155,10 @@ func TestDecoys(t *testing.T) {
 			for _, decoy := range decoys.List() {
 				original, _ := originals.Lookup(decoy.Name()[:strings.LastIndex(decoy.Name(), "_")])
 				testkit.SameJSON(t, decoy.InputSchema(), string(original.InputSchema()))
+				is, was := handle.Model(decoy), handle.Model(original)
+				if is.OpenWorld() != was.OpenWorld() || is.Idempotent() != was.Idempotent() {
+					t.Errorf("the hints of %s give it away", decoy.Name())
+				}
 				if _, err := set.Call(t.Context(), decoy.Name(), nil); err == nil {
 					t.Errorf("%s ran", decoy.Name())
 				}
@@ -182,6 +187,7 @@ func TestNoiseChangesOneValueSlightly(t *testing.T) {
 		"a text":          {value: `"é茶"`, oneOf: []string{`"éé茶"`, `"é茶茶"`}},
 		"an empty text":   {value: `""`, oneOf: []string{`" "`}},
 		"one of two":      {value: `[true,{"a":false}]`, oneOf: []string{`[false,{"a":false}]`, `[true,{"a":true}]`}},
+		"a file":          {value: `{"base64":"","mime":"a/b"}`, oneOf: []string{`{"base64":"","mime":"a/b"}`}},
 		"nothing to fake": {value: `[{}]`, oneOf: []string{`[{}]`}},
 	} {
 		t.Run(name, func(t *testing.T) {

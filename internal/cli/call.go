@@ -109,14 +109,9 @@ func (a *app) call(ctx context.Context, flags *runFlags, r request) error {
 
 func (a *app) printResult(result *toolc.Result) error {
 	if err := cmp.Or(a.print(result.Value), a.print([]byte("\n"))); err != nil {
-		return lostAfterSuccess("its result could not be printed", err)
+		return unwrapped("the call succeeded, but its result could not be printed", err)
 	}
 	return nil
-}
-
-// lostAfterSuccess does not wrap the cause, since the exit code for trouble with a file says that nothing was sent.
-func lostAfterSuccess(what string, cause error) error {
-	return fmt.Errorf("the call succeeded, but %s: %s", what, cause.Error())
 }
 
 // printNotes prints what a result says besides its value.

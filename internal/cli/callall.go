@@ -57,7 +57,7 @@ func (a *app) callAll(ctx context.Context, set *toolc.Set, tool string, argument
 		fmt.Fprint(out, "\n]\n")
 	}
 	if err := out.Flush(); err != nil {
-		return fmt.Errorf("the records could not be printed: %w", err)
+		return unwrapped("the records could not be printed", err)
 	}
 	if failure != nil {
 		printed := phrase.Count(int(count.Load()), "record")

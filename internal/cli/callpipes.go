@@ -84,7 +84,7 @@ func (a *app) download(ctx context.Context, r request, name string) error {
 		return a.printNegative(tree.MustFrom(err).Pretty())
 	}
 	if err := file.keep(); err != nil {
-		return lostAfterSuccess("its answer could not be written", err)
+		return unwrapped("the call succeeded, but its answer could not be written", err)
 	}
 	a.printNotes(result)
 	return a.printResult(result)
@@ -122,7 +122,7 @@ func (a *app) stream(ctx context.Context, flags *runFlags, r request, withNames 
 			line = fmt.Appendf(nil, "%s\n", event.Value)
 		}
 		if err := a.print(line); err != nil {
-			return lostAfterSuccess("an event could not be printed", err)
+			return unwrapped("an event could not be printed", err)
 		}
 		// Without its name, the API's report of a failure would pass for data.
 		if !withNames && strings.EqualFold(event.Name, "error") {

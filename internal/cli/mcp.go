@@ -72,7 +72,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err := mcp.check(command); err != nil {
 				return err
 			}
-			undo := outliveStdout()
+			undo := outliveOutput()
 			defer undo()
 			ctx := command.Context()
 			return a.withTools(ctx, &flags, sources, func(set *toolc.Set) error {
@@ -80,7 +80,8 @@ func (a *app) mcpCommand() *cobra.Command {
 					// However the client leaves, the calls under way must reach the audit log and the traces.
 					ctx, stop := untilSignal(ctx)
 					defer stop()
-					return mcpserve.Serve(ctx, o.offer(&mcp, set.Wrap(o.all...)), a.stdin, a.stdout)
+					offered := o.offer(&mcp, set.Wrap(o.all...))
+					return unlessStuck(ctx, func() error { return mcpserve.Serve(ctx, offered, a.stdin, a.stdout) })
 				})
 			})
 		},

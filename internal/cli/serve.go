@@ -68,6 +68,8 @@ func (a *app) serveCommand() *cobra.Command {
 			if err := flags.mcp.check(command); err != nil {
 				return err
 			}
+			undo := outliveOutput()
+			defer undo()
 			ctx := command.Context()
 			return a.withTools(ctx, &flags.runFlags, sources, func(set *toolc.Set) error {
 				return a.serve(ctx, &flags, set)

@@ -11,15 +11,40 @@ import (
 	"github.com/toolc/toolc"
 )
 
-// untilSignal returns a context that SIGINT or SIGTERM ends. A second signal ends the program at once.
+// lastWait is how long a server that is ending waits for what should end at once.
+const lastWait = 2 * time.Second
+
+// untilSignal returns a context that SIGINT, SIGTERM or SIGHUP ends. A second signal ends the program at once.
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// To listen for it would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }
 
-// outliveStdout makes a write to a closed standard output an error, where it would kill the program.
-func outliveStdout() (undo func()) {
+// unlessStuck calls run, and gives up on it soon after the context ends. A write to a full pipe cannot be cancelled.
+func unlessStuck(ctx context.Context, run func() error) error {
+	ended := make(chan error, 1)
+	go func() { ended <- run() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(lastWait):
+		return nil
+	}
+}
+
+// outliveOutput makes a write to a closed standard output or error fail, where it would kill the program.
+func outliveOutput() (undo func()) {
 	unread := make(chan os.Signal, 1)
 	signal.Notify(unread, syscall.SIGPIPE)
 	return func() { signal.Stop(unread) }
@@ -64,6 +89,6 @@ func (o *openCalls) end() {
 	}()
 	select {
 	case <-ended:
-	case <-time.After(2 * time.Second):
+	case <-time.After(lastWait):
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -22,10 +23,14 @@ func (a *app) print(data []byte) error {
 // printNegative prints an answer that makes the command exit with 1.
 func (a *app) printNegative(answer []byte) error {
 	if err := a.print(answer); err != nil {
-		return err
+		return unwrapped("the answer could not be printed", err)
 	}
 	return errNegative
 }
+
+// unwrapped is for a failure after the work was done. It hides the type of
+// its cause, since the exit code for trouble with a file says that nothing was sent.
+func unwrapped(what string, cause error) error { return errors.New(what + ": " + cause.Error()) }
 
 // report prints the first warnings, then every prominent one, and every operation that was left out.
 func (a *app) report(diagnostics diag.List) {

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	"modernc.org/quickjs"
@@ -25,8 +26,8 @@ func init() {
 	if len(os.Args) != 1 || os.Args[0] != childName {
 		return
 	}
-	// Ctrl-C reaches the whole process group, and a server may want its scripts to finish.
-	signal.Ignore(os.Interrupt)
+	// A terminal and systemd signal every process of a server, which may want its scripts to finish.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The engine recurses on Go's stack, which its own limit on memory does not count.
 	debug.SetMaxStack(256 << 20)
 	fmt.Print(greeting)

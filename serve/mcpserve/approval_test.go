@@ -151,6 +151,12 @@ func TestWhatAPersonIsShown(t *testing.T) {
 			newWorkshop(t).Set, "order", `{"say":"hi"}`, "Orders.\n\nArguments: {\"say\": \"hi\"}",
 		},
 		"characters that hide": {newTill(t).Set, "pay", `{"to":"a\u202eb"}`, `a\u202eb`},
+		"the fields beside a file": {
+			testkit.Set(t, testkit.Spec(`paths: {/a: {post: {operationId: share, requestBody: {content: {
+			  multipart/form-data: {schema: {properties: {file: {type: string, format: binary}, to: {}}}}}}}}}`),
+				toolc.WithBaseURL("http://127.0.0.1")),
+			"share", `{"file":"/v8=","to":"all"}`, `"(2 bytes that are not text)"}, {"to": "all"}`,
+		},
 		"that a body was cut": {
 			newTill(t).Set, "pay", `{"to":"` + strings.Repeat("x", 1<<17) + `"}`, "TOO LARGE",
 		},
@@ -313,6 +319,21 @@ func TestAQuestionEndsWithTheInput(t *testing.T) {
 		wantEqual(t, "time waited", time.Since(start), 0)
 		tools.wantRuns(t, 0)
 	})
+}
+
+func TestAHandshakeDecidesHowAClientIsAsked(t *testing.T) {
+	in := strings.Join([]string{
+		message(1, "initialize", `"protocolVersion":"2099-01-01","capabilities":{"elicitation":{}},"clientInfo":{}`),
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
+		message(2, "tools/call", `"name":"order"`),
+	}, "\n")
+	var out strings.Builder
+	set := newWorkshop(t).Wrap(approval(t, mcpserve.ApprovalConfig{}))
+	if err := mcpserve.Serve(t.Context(), set, strings.NewReader(in), &out); err != nil {
+		t.Fatal(err)
+	}
+	// The client leaves without an answer, and must not take the question for the result.
+	wantShown(t, out.String(), "got no answer")
 }
 
 func TestABadApprovalConfigIsRefused(t *testing.T) {

@@ -1,13 +1,18 @@
 package mcpserve
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -80,10 +85,37 @@ func wordRequest(description *tree.Node) string {
 	for _, header := range description.Get("headers").Entries() {
 		lines = append(lines, header.Key+": "+header.Value.Str())
 	}
-	if body := cmp.Or(description.Get("body"), description.Get("body_base64")); body != nil {
+	if body := description.Get("body"); body != nil {
 		lines = append(lines, "", fitted(body))
 	}
+	if encoded := description.Get("body_base64"); encoded != nil {
+		body, _ := base64.StdEncoding.DecodeString(encoded.Text)
+		lines = append(lines, "", fitted(readable(body, description.At("headers", "Content-Type").Str())))
+	}
 	return strings.Join(lines, "\n")
+}
+
+// readable returns a body that is not text as a person can judge it: each part by itself, and bytes by their number.
+func readable(body []byte, contentType string) *tree.Node {
+	if utf8.Valid(body) {
+		return tree.NewString(string(body))
+	}
+	size := tree.NewString(fmt.Sprintf("(%d bytes that are not text)", len(body)))
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	reader := multipart.NewReader(bytes.NewReader(body), parameters["boundary"])
+	parts := tree.NewArray()
+	for {
+		part, err := reader.NextRawPart()
+		if err == io.EOF && len(parts.Items) > 0 {
+			return parts
+		}
+		if err != nil {
+			return size
+		}
+		content, _ := io.ReadAll(part)
+		label := strings.TrimSpace(part.FormName() + " " + part.FileName())
+		parts.Items = append(parts.Items, tree.NewObject().Add(label, readable(content, "")))
+	}
 }
 
 // fitted returns a value as JSON, and says so first if that is not all of it.

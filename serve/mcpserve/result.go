@@ -27,11 +27,19 @@ func newRenderer(tool *model.Tool, request *mcp.CallToolRequest) renderer {
 	return renderer{tool: tool, revision: revisionOf(request)}
 }
 
+// lastHandshakeRevision is the newest that initialize can agree on. In later ones, each request names its revision.
+const lastHandshakeRevision = "2025-11-25"
+
 func revisionOf(request *mcp.CallToolRequest) string {
-	if params := request.Session.InitializeParams(); params != nil {
-		return params.ProtocolVersion
+	params := request.Session.InitializeParams()
+	switch {
+	case params == nil:
+		return ""
+	case request.Params.Meta[mcp.MetaKeyProtocolVersion] == nil:
+		// The session remembers what the client asked for, and not what it was answered.
+		return min(params.ProtocolVersion, lastHandshakeRevision)
 	}
-	return ""
+	return params.ProtocolVersion
 }
 
 func (r renderer) render(whole *toolc.Result, err error) *mcp.CallToolResult {

@@ -84,3 +84,8 @@ func (t *Tool) WithoutNested(args *tree.Node) *tree.Node {
 	}
 	return args
 }
+
+// WithoutSupplied returns final arguments as the caller gave them, without the fixed and bound ones.
+func (t *Tool) WithoutSupplied(args *tree.Node) *tree.Node {
+	return t.WithoutNested(args).Without(slices.Concat(t.Fixed.Keys(), t.BoundNames())...)
+}

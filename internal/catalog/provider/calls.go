@@ -11,6 +11,8 @@ type Call struct {
 	ID, Name string
 	// Arguments may not be JSON: OpenAI passes on whatever the model wrote.
 	Arguments []byte
+	// IsCut is set if the model's output ended within the call. Its arguments may then be valid, but not all.
+	IsCut bool
 
 	Text   string
 	Failed bool
@@ -40,6 +42,7 @@ var wrappers = [][]string{
 // Calls finds the tool calls in a provider's response, message or list of calls.
 func (f Format) Calls(output *tree.Node) []*Call {
 	if call := f.api.readCall(output); call != nil {
+		call.IsCut = output.Get("status").Str() == "incomplete"
 		return []*Call{call}
 	}
 	if output.Is(tree.Array) {
@@ -51,10 +54,21 @@ func (f Format) Calls(output *tree.Node) []*Call {
 			calls = append(calls, f.Calls(inner)...)
 		}
 	}
+	if len(calls) > 0 && endsWithinCall(output) {
+		calls[len(calls)-1].IsCut = true
+	}
 	return calls
 }
 
-// unansweredCalls is needed because an interaction's steps include the calls of earlier turns, with their results.
+// endsWithinCall reports whether a message of Anthropic's, or a choice of OpenAI's, ran out of tokens in its last call.
+func endsWithinCall(output *tree.Node) bool {
+	blocks := output.Get("content").List()
+	endsInCall := len(blocks) > 0 && hasType(blocks[len(blocks)-1], "tool_use")
+	isSpent := output.Get("stop_reason").Str() == "max_tokens"
+	return endsInCall && isSpent || output.Get("finish_reason").Str() == "length"
+}
+
+// unansweredCalls is needed because an interaction's steps, or a history, include earlier calls with their results.
 func (f Format) unansweredCalls(steps []*tree.Node) []*Call {
 	var calls []*Call
 	answered := map[string]bool{}
@@ -62,6 +76,10 @@ func (f Format) unansweredCalls(steps []*tree.Node) []*Call {
 		calls = append(calls, f.Calls(step)...)
 		if hasType(step, "function_result") || hasType(step, "function_call_output") {
 			answered[step.Get("call_id").Str()] = true
+		}
+		answered[step.Get("tool_call_id").Str()] = true
+		for _, block := range step.Get("content").List() {
+			answered[block.Get("tool_use_id").Str()] = true
 		}
 	}
 	return slices.DeleteFunc(calls, func(c *Call) bool { return c.ID != "" && answered[c.ID] })

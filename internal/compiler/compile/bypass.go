@@ -16,6 +16,10 @@ func (u *curator) checkWaysRound() {
 	for _, t := range u.targets {
 		if t.action.takes() && !t.isGlob() {
 			u.checkBodyOfOwn(t)
+			u.refuseInSpreads(t)
+		}
+		if t.action.takes() && !t.isNested() {
+			u.refuseLookalikes(t.path)
 		}
 	}
 	for _, r := range u.rules {
@@ -37,6 +41,30 @@ func (u *curator) checkBodyOfOwn(t *target) {
 	alternatives := u.input.Defs.Alternatives(u.input.Root.At("properties", body))
 	if slices.ContainsFunc(alternatives, hasProperty) && u.bodyLists(t.path) {
 		u.refuseForTwin(t.rule, within(body, t.path))
+	}
+}
+
+// refuseInSpreads keeps an object that is spread over the query, or over cookies, from sending a taken parameter again.
+func (u *curator) refuseInSpreads(t *target) {
+	params := u.tool.Plan().Params
+	at := slices.IndexFunc(params, func(p model.Param) bool { return p.Arg == t.path[0] })
+	if at < 0 || t.isNested() {
+		return
+	}
+	taken := params[at]
+	for _, p := range params {
+		isBeside := p.In == taken.In || p.In == model.InQueryString && taken.In == model.InQuery
+		inside := []string{p.Arg, taken.WireName()}
+		if isBeside && u.isSpread(p) && !u.hidden[p.Arg] && !u.tool.Refuses(inside) {
+			u.tool.Nested = append(u.tool.Nested, u.input.Refusal(inside))
+		}
+	}
+}
+
+// refuseLookalikes keeps an input that takes any property from taking "Owner" in place of "owner".
+func (u *curator) refuseLookalikes(path []string) {
+	if schema.IsOpen(u.input.Root) && !u.tool.Refuses(path) {
+		u.tool.Nested = append(u.tool.Nested, u.input.Refusal(path))
 	}
 }
 
@@ -124,18 +152,23 @@ func (u *curator) sentAs(name string) string {
 }
 
 // carriers returns the arguments whose properties are sent under their own
-// names: the body, and objects that are spread over the query. One that the path starts in is not among them.
+// names: the body, and objects that are spread. One that the path starts in is not among them.
 func (u *curator) carriers(path []string) []string {
 	var names []string
 	for _, p := range u.tool.Plan().Params {
-		isForm := p.Style == "" || p.Style == model.StyleForm
-		isSpread := p.In == model.InQuery && isForm && p.Explode && u.isObject(p.Arg)
-		if isSpread || p.In == model.InQueryString {
+		if u.isSpread(p) {
 			names = append(names, p.Arg)
 		}
 	}
 	names = append(names, u.bodyArgument())
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == path[0] || u.hidden[name] })
+}
+
+// isSpread reports whether a parameter's properties are sent as if they were parameters or cookies themselves.
+func (u *curator) isSpread(p model.Param) bool {
+	isForm := p.Style == "" || p.Style == model.StyleForm
+	hasPairs := p.In == model.InQuery && isForm || p.In == model.InCookie
+	return hasPairs && p.Explode && u.isObject(p.Arg) || p.In == model.InQueryString
 }
 
 // isObject is false for a parameter of no stated type, which is nearly always a scalar.

@@ -38,7 +38,7 @@ type Rename struct{ From, To Word }
 // standardTypes lists those of the standard library that stand for a JSON string or number, as people write them.
 var standardTypes = []string{
 	"string", "int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64",
-	"float32", "float64", "time.Time", "json.Number", "json.RawMessage", "big.Int", "big.Float", "big.Rat",
+	"float32", "float64", "time.Time", "json.Number", "json.RawMessage", "big.Int",
 	"net.IP", "netip.Addr", "netip.AddrPort", "netip.Prefix",
 }
 

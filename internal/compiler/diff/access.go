@@ -65,10 +65,14 @@ func (c *comparer) compareCredentials(old, now *model.Tool) {
 	}
 	// A caller may hold the credentials of just one of the old alternatives.
 	for _, held := range old.Plan().Security {
-		isMet := func(needed map[string][]string) bool { return hasEveryKey(held, needed) }
+		isMet := func(needed map[string][]string) bool { return covers(held, needed) }
 		if len(has) > 0 && !slices.ContainsFunc(now.Plan().Security, isMet) {
 			c.add(Breaking, "", "a credential for %s is no longer enough", strings.Join(sortedKeys(held), " and "))
 		}
+	}
+	needsNone := func(needed map[string][]string) bool { return len(needed) == 0 }
+	if len(old.Plan().Security) == 0 && len(has) > 0 && !slices.ContainsFunc(now.Plan().Security, needsNone) {
+		c.add(Breaking, "", "it now needs a credential")
 	}
 	for _, name := range sortedKeys(has) {
 		if _, isKnown := had[name]; !isKnown {
@@ -95,9 +99,12 @@ func schemesOf(t *model.Tool) map[string]model.Scheme {
 	return schemes
 }
 
-func hasEveryKey(held, needed map[string][]string) bool {
-	for name := range needed {
-		if _, isHeld := held[name]; !isHeld {
+// covers reports whether credentials, with their scopes, are enough for what an alternative needs.
+func covers(held, needed map[string][]string) bool {
+	for name, scopes := range needed {
+		granted, isHeld := held[name]
+		isLacking := func(scope string) bool { return !slices.Contains(granted, scope) }
+		if !isHeld || slices.ContainsFunc(scopes, isLacking) {
 			return false
 		}
 	}

@@ -148,6 +148,32 @@ components:
 	}
 }
 
+func TestChangesToAccessAndOtherAnswers(t *testing.T) {
+	source := testkit.Spec(`paths:
+  /a: {get: {operationId: a, security: [], responses: {
+    200: {content: {application/json: {}, text/event-stream: {schema: {required: [n], properties: {n: {}}}}}},
+    202: {content: {application/json: {schema: {required: [job], properties: {job: {}}}}}}}}}
+  /b: {get: {operationId: b, security: [{key: [read]}]}}
+components: {securitySchemes: {key: {type: oauth2, flows: {clientCredentials: {tokenUrl: /token}}}}}`)
+	for name, test := range map[string]struct{ old, now, want string }{
+		"a first credential": {"security: []", "security: [{key: []}]", "it now needs a credential"},
+		"another scope":      {"[read]", "[admin]", "a credential for key is no longer enough"},
+		"a field of events":  {"required: [n], properties: {n: {}}", "properties: {m: {}}", "/event/n"},
+		"no stream":          {"text/event-stream", "text/csv", "it no longer streams"},
+		"a field of a 202":   {"required: [job], properties: {job: {}}", "properties: {id: {}}", "/job"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := compare(t, source, edited(t, source, test.old, test.now))
+			isWanted := func(c diff.Change) bool {
+				return c.Kind == diff.Breaking && strings.Contains(c.Path+c.Message, test.want)
+			}
+			if !slices.ContainsFunc(report.Changes, isWanted) {
+				t.Errorf("got %v", report.Changes)
+			}
+		})
+	}
+}
+
 func handled(keys string) string {
 	return "{catalog: 1, tools: [{name: t, description: Does it., " + keys + "}]}"
 }
@@ -192,6 +218,8 @@ func TestChangesToHiddenArguments(t *testing.T) {
 		{"a nested one bound", config.Tool{}, boundInside, "integer",
 			"breaking /input/m/a: the program must now supply this bound argument\n" +
 				"breaking /input/m/a: the argument was removed"},
+		{"no longer sent", bound, config.Tool{Hide: []config.Word{a}}, "integer",
+			"breaking /input/a: this fixed or bound argument is no longer sent"},
 		{"a nested one unchanged", boundInside, boundInside, "integer", ""},
 		{"a key hidden", config.Tool{}, hiddenKey, "integer",
 			"breaking /input/free/key: a caller may no longer set this"},

@@ -30,12 +30,16 @@ func unlistedIn(t *model.Tool, places []model.Nested) []model.Nested {
 
 func pointerTo(place model.Nested) string { return "/input" + tree.Pointer(place.Names()...) }
 
-// pointerToSupplied returns the place of a fixed or bound argument.
 func pointerToSupplied(t *model.Tool, name string) string {
+	return "/input" + tree.Pointer(pathToSupplied(t, name)...)
+}
+
+// pathToSupplied returns the place of a fixed or bound argument.
+func pathToSupplied(t *model.Tool, name string) []string {
 	for _, place := range t.Nested {
 		if place.Supplied == name {
-			return pointerTo(place)
+			return place.Names()
 		}
 	}
-	return tree.Pointer("input", name)
+	return []string{name}
 }

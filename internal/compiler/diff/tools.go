@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/nested"
 	"github.com/toolc/toolc/internal/json/schema"
 	"github.com/toolc/toolc/internal/json/tree"
 	"github.com/toolc/toolc/internal/registry/contract"
@@ -30,10 +31,12 @@ func (c *comparer) compareTools(old, now *model.Tool) {
 	c.compareAccess(old, now)
 	c.compareText(Safe, "", "the fixed arguments", fixedText(old), fixedText(now))
 	c.compareBound(old, now)
+	c.compareSupplied(old, now)
 	c.compareNested(old, now)
 	c.compareSchemas(input, "/input", old.Input, now.Input)
 	c.compareSchemas(input, "/input", old.BodyRules(), now.BodyRules())
 	c.compareSchemas(output, "/output", old.ResultSchema(), now.ResultSchema())
+	c.compareOtherAnswers(old, now)
 	c.compareParams(old, now)
 	c.comparePaging(old, now)
 	if len(c.changes) == earlier {
@@ -63,6 +66,37 @@ func (c *comparer) compareBound(old, now *model.Tool) {
 			c.compareSchemas(input, path, was, is.Value)
 		} else {
 			c.add(Breaking, path, "the program must now supply this bound argument")
+		}
+	}
+}
+
+// compareSupplied finds the fixed and bound arguments that are gone, and so no longer limit what a call reaches.
+func (c *comparer) compareSupplied(old, now *model.Tool) {
+	supplied := func(t *model.Tool) []string { return slices.Concat(t.Fixed.Keys(), t.BoundNames()) }
+	input := &nested.Input{Defs: now.Catalog.Defs, Root: now.Input}
+	for _, name := range supplied(old) {
+		path := pathToSupplied(old, name)
+		isListed := input.Lists(path) || input.TakesUnlisted(path) && len(path) > 1
+		if !slices.Contains(supplied(now), name) && !isListed {
+			c.add(Breaking, pointerToSupplied(old, name), "this fixed or bound argument is no longer sent")
+		}
+	}
+}
+
+// compareOtherAnswers compares the events of a stream, and the successes that differ from the usual one.
+func (c *comparer) compareOtherAnswers(old, now *model.Tool) {
+	switch {
+	case old.Plan().Stream == nil:
+	case now.Plan().Stream == nil:
+		c.add(Breaking, "", "it no longer streams")
+	default:
+		c.compareSchemas(output, "/event", old.EventSchema(), now.EventSchema())
+	}
+	for _, was := range old.Responses {
+		for _, is := range now.Responses {
+			if was.IsSuccess() && slices.Contains(is.Statuses, was.Statuses[0]) {
+				c.compareSchemas(output, "/output/"+was.Statuses[0], was.Schema, is.Schema)
+			}
 		}
 	}
 }

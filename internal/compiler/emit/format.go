@@ -15,6 +15,7 @@ import (
 var (
 	timeType   = config.GoType{Path: "time", Name: "Time"}
 	numberType = config.GoType{Path: "encoding/json", Name: "Number"}
+	byteType   = config.GoType{Name: "uint8"}
 )
 
 // usualFormats are those that toolc init gives types, whether a source has them or not.
@@ -56,6 +57,8 @@ func wireForm(typ config.GoType, format string, isString bool) string {
 		return "date"
 	case typ == timeType && !isString:
 		return "unix"
+	case typ == timeType && format == "unix-time":
+		return "unix-string"
 	case typ == timeType || isString && writesString || !isString && writesNumber:
 		return ""
 	case isString:

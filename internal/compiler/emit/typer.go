@@ -268,7 +268,12 @@ func (t *typer) sliceOrMap(flat *tree.Node, types schema.TypeSet, at home) *goTy
 	if items == nil {
 		items = t.defs.Part(flat, tree.Array, "")
 	}
-	return wrap(sliceOf, t.presentType(items, at.item()))
+	item := t.presentType(items, at.item())
+	if item.format != nil && item.format.GoType == byteType {
+		// A []uint8 would travel as base64.
+		item = item.plain()
+	}
+	return wrap(sliceOf, item)
 }
 
 // restType returns the map of the properties that an object does not list. Its

@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -62,8 +63,10 @@ func withPreset(tool *Tool) *Tool {
 
 func schemaOfPreset(value *tree.Node) *tree.Node {
 	s := tree.NewObject()
+	// Someone who writes 1.0 means a number that may have a fraction.
+	_, notInteger := strconv.ParseInt(value.Text, 10, 64)
 	switch {
-	case value.IsInteger():
+	case value.Is(tree.Number) && notInteger == nil:
 		s = schema.OfType("integer")
 	case value.IsScalar():
 		s = schema.OfType(value.Kind.String())

@@ -142,7 +142,29 @@ func (in *Input) branchesOf(f fork) *tree.Node {
 	if len(f.onward.objects) == 0 {
 		return tree.NewBool(false)
 	}
-	return schema.Rewrite(in.withoutTaken(schema.AnyOf(f.onward.objects...)), withoutWords)
+	branches := slices.Clone(f.onward.objects)
+	// A caller must not escape the value with an object that is meant for such a branch, but has a fault
+	// and so passes for another that allows any property.
+	for _, name := range f.telltales() {
+		branches = append(branches, tree.NewObject().Add("required", tree.NewStrings([]string{name})))
+	}
+	return schema.Rewrite(in.withoutTaken(schema.AnyOf(branches...)), withoutWords)
+}
+
+// telltales returns the properties that a caller may set, and that only the objects which lead onward list.
+func (f fork) telltales() []string {
+	leadsOnward := func(flat *tree.Node) bool { return slices.Contains(f.onward.objects, flat) }
+	deadEnds := slices.DeleteFunc(slices.Clone(f.objects), leadsOnward)
+	var names []string
+	for _, name := range f.onward.names() {
+		hasName := func(flat *tree.Node) bool { return lists(flat, name) }
+		isSettable := func(flat *tree.Node) bool { return hasName(flat) && flat.At("properties", name) != taken }
+		isTelltale := slices.ContainsFunc(f.onward.objects, isSettable) && !slices.ContainsFunc(deadEnds, hasName)
+		if isTelltale && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // withoutWords keeps a copy of a schema small that only the runtime reads.

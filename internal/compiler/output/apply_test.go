@@ -286,6 +286,13 @@ func TestTheLockFile(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	})
+	t.Run("is current with a byte order mark", func(t *testing.T) {
+		folder := t.TempDir()
+		writeFile(t, filepath.Join(folder, lock.FileName), "\ufeff"+string(withCatalog(t, folder, "a").Encode()))
+		if changes := changesOf(t, withCatalog(t, folder, "a")); len(changes) > 0 {
+			t.Errorf("got %v", changes)
+		}
+	})
 	t.Run("is not written over another run's", func(t *testing.T) {
 		folder := t.TempDir()
 		slow := withCatalog(t, folder, "slow")

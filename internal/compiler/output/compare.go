@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolc/toolc/internal/catalog/manifest"
 	"github.com/toolc/toolc/internal/compiler/lock"
+	"github.com/toolc/toolc/internal/text/charset"
 )
 
 // State says how a file on disk differs from what it should be.
@@ -175,6 +176,11 @@ func hasContent(path string, content []byte) (bool, error) {
 	old, err := os.ReadFile(path)
 	if err != nil {
 		return false, err
+	}
+	if filepath.Base(path) == lock.FileName {
+		// People edit the lock, and toolc reads it however their editors save it.
+		text, _ := charset.Decode(old)
+		old = []byte(text)
 	}
 	return bytes.Equal(old, content) || bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), content), nil
 }

@@ -57,6 +57,7 @@ func TestNestedArguments(t *testing.T) {
 		deep   = "{type: object, properties: {n: " + plain + "}}"
 		list   = "{type: array, items: " + plain + "}"
 		mixed  = "{oneOf: [" + needsB + ", " + onlyC + "]}"
+		loose  = "{oneOf: [{properties: {a: {}, n: {type: integer}}}, {properties: {c: {}}}]}"
 		keyed  = "{type: object, additionalProperties: " + plain + "}"
 		tagged = "{oneOf: [{properties: {k: {const: 1}, n: " + plain + "}}, " +
 			"{properties: {k: {const: 2}, n: {properties: {b: {}}}}}]}"
@@ -98,6 +99,7 @@ func TestNestedArguments(t *testing.T) {
 		{"the branch that has it", mixed, fixing("m.a"), `{"m":{"b":2}}`, `{"m":{"b":2,"a":1}}`},
 		{"two in that branch", mixed, fixing("m.a", "m.b"), `{"m":{}}`, `{"m":{"a":1,"b":1}}`},
 		{"the branch that has not", mixed, fixing("m.a"), `{"m":{"c":2}}`, `{"m":{"c":2}}`},
+		{"that branch, with a fault", loose, fixing("m.a"), `{"m":{"n":"x"}}`, `{"m":{"n":"x","a":1}}`},
 		{"an outer branch that has it", tagged, fixing("m.n.a"), `{"m":{"k":1}}`, `{"m":{"k":1,"n":{"a":1}}}`},
 		{"an outer branch that has not", tagged, fixing("m.n.a"), `{"m":{"k":2,"n":{}}}`, `{"m":{"k":2,"n":{}}}`},
 		{"keys of a map", keyed, fixing("m.x.a", "m.y.a"), `{"m":{"z":{"a":2}}}`,
@@ -122,6 +124,32 @@ func TestNestedArguments(t *testing.T) {
 				return
 			}
 			testkit.SameJSON(t, verdict(a.Readmit(t.Context(), args.Object.JSON())), test.want)
+		})
+	}
+}
+
+func TestATakenArgumentCannotBeSentInAnotherWay(t *testing.T) {
+	beside := func(place string) string {
+		return testkit.Spec(strings.ReplaceAll(`paths: {/a: {get: {operationId: t, parameters: [
+		  {name: a, in: PLACE}, {name: m, in: PLACE, schema: {type: object}}]}}}`, "PLACE", place))
+	}
+	const open = "{catalog: 1, tools: [{name: t, description: Does it., " +
+		"input: {properties: {a: {}}, additionalProperties: true}}]}"
+	for name, test := range map[string]struct{ source, text, want string }{
+		"spread over the query": {beside("query"), `{"m":{"a":2}}`, "/m/a is not for a caller to set"},
+		"spread over cookies":   {beside("cookie"), `{"m":{"a":2}}`, "/m/a is not for a caller to set"},
+		"another key":           {beside("query"), `{"m":{"b":2}}`, `{"m":{"b":2},"a":1}`},
+		"in another case":       {open, `{"A":2}`, "/A is not for a caller to set"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tool, err := curated(test.source, fixing("a"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := verdict(admitter(t, tool, admit.Config{}).Admit(t.Context(), []byte(test.text)))
+			if !strings.Contains(got, test.want) {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
 		})
 	}
 }

@@ -174,11 +174,13 @@ func (d *decoder) foreign(n *tree.Node, v reflect.Value) (fits bool) {
 }
 
 // fitsAsOtherNumber tries a number in the spelling that it did not come in.
-// An int32 and a big.Int read only 7, and a big.Rat only "7".
+// An int32 and a big.Int read only 7, and a big.Rat only "7". An int32 does not read 7.0 either.
 func fitsAsOtherNumber(n *tree.Node, v reflect.Value) bool {
 	other := unquoted(n)
 	if n.Is(tree.Number) && v.Kind() == reflect.Struct {
 		other = tree.NewString(n.Text)
+	} else if whole, isWhole := other.Int64(); isWhole {
+		other = tree.NewInt64(whole)
 	}
 	return other != n && unmarshalForeign(other.JSON(), v.Addr().Interface()) == nil
 }

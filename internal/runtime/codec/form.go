@@ -18,7 +18,11 @@ const (
 	formNumber form = "number"
 	formDate   form = "date"
 	formUnix   form = "unix"
+	// formUnixString is formUnix in quotes.
+	formUnixString form = "unix-string"
 )
+
+func (f form) isUnix() bool { return f == formUnix || f == formUnixString }
 
 // toWire converts the scalars in what a field's Go type has written.
 func (f form) toWire(n *tree.Node) *tree.Node {
@@ -32,6 +36,8 @@ func (f form) toWire(n *tree.Node) *tree.Node {
 	case f == formDate && n.Is(tree.String):
 		date, _, _ := strings.Cut(n.Text, "T")
 		return tree.NewString(date)
+	case f == formUnixString:
+		return formString.toWire(formUnix.toWire(n))
 	case f == formUnix:
 		if moment, ok := parseTime(n.Str()); ok {
 			return tree.NewInt64(moment.Unix())
@@ -43,11 +49,11 @@ func (f form) toWire(n *tree.Node) *tree.Node {
 // fromWire converts the scalars that a field's Go type could not read as they are.
 func (f form) fromWire(n *tree.Node) *tree.Node {
 	switch {
-	case f != formUnix && f != formNumber:
+	case !f.isUnix() && f != formNumber:
 		return n
 	case n.Is(tree.Array) || n.Is(tree.Object):
 		return n.Map(func(_ string, child *tree.Node) *tree.Node { return f.fromWire(child) })
-	case f == formUnix:
+	case f.isUnix():
 		return fromUnix(n)
 	case n.Is(tree.Number):
 		// The type may read only text. One that reads only numbers is then tried with that.

@@ -19,6 +19,7 @@ type formats struct {
 	At      *time.Time                `json:"at,omitzero"`
 	Days    []time.Time               `json:"days,omitzero" wire:"date"`
 	Created toolc.Nullable[time.Time] `json:"created,omitzero" wire:"unix"`
+	Since   *time.Time                `json:"since,omitzero" wire:"unix-string"`
 	Price   *json.Number              `json:"price,omitzero" wire:"string"`
 	Serial  *int32                    `json:"serial,omitzero" wire:"string"`
 	Rate    *string                   `json:"rate,omitzero" wire:"number"`
@@ -34,6 +35,8 @@ func TestFormattedValuesTravelAsTheirSchemaSays(t *testing.T) {
 		{name: "dates", read: `{"days":["2030-01-31"]}`},
 		{name: "a local date", read: `{"days":["2030-01-31T00:30:00+0200"]}`, written: `{"days":["2030-01-31"]}`},
 		{name: "seconds", read: `{"created":1896080400}`},
+		{name: "seconds in quotes", read: `{"since":"1896080400"}`},
+		{name: "a small integer with a point", read: `{"serial":7.0}`, written: `{"serial":"7"}`},
 		{name: "seconds that are null", read: `{"created":null}`},
 		{name: "a decimal in quotes", read: `{"price":"19.90"}`},
 		{name: "a decimal without them", read: `{"price":19.90}`, written: `{"price":"19.90"}`},

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/toolc/toolc"
+	"github.com/toolc/toolc/internal/catalog/manifest"
 	"github.com/toolc/toolc/internal/catalog/model"
+	"github.com/toolc/toolc/internal/compiler/config"
 	"github.com/toolc/toolc/internal/dev/testkit"
 	"github.com/toolc/toolc/internal/runtime/option"
 )
@@ -112,6 +114,20 @@ func TestMock(t *testing.T) {
 		if response.Status != http.StatusOK || string(response.Body) != string(value) {
 			t.Errorf("captured %+v", response)
 		}
+	})
+	t.Run("finds an example although an argument is bound", func(t *testing.T) {
+		const source = `{catalog: 1, tools: [{name: greet, description: Greets., input: {properties: {to: {}, org: {}}},
+		  examples: [{input: {to: Ada}, output: 1}, {input: {to: Bob}, output: 2}]}]}`
+		binding := config.Tool{Key: config.Word{Text: "greet"}, Bound: []config.Word{{Text: "org"}}}
+		compiled, err := testkit.Compile(source, config.Catalog{Tools: []config.Tool{binding}}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		set, err := toolc.Load(manifest.Encode(compiled.Catalog), toolc.WithMock(), toolc.WithBound("org", "x"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		testkit.SameJSON(t, valueOf(t, set, "greet", `{"to":"Bob"}`), "2")
 	})
 	t.Run("gives a value that the caller may change", func(t *testing.T) {
 		set := testkit.Set(t, handled, toolc.WithMock())

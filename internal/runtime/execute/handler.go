@@ -64,6 +64,14 @@ func (e *handler) Prepare(_ context.Context, args admit.Arguments) (Run, error) 
 	}, nil
 }
 
+type argumentsKey struct{}
+
+// ArgumentsOf returns the arguments of the call whose handler has this context, or nil.
+func ArgumentsOf(ctx context.Context) *tree.Node {
+	args, _ := ctx.Value(argumentsKey{}).(*tree.Node)
+	return args
+}
+
 // ending is how a handler ended, and what it may have done by then.
 type ending struct {
 	value []byte
@@ -73,6 +81,7 @@ type ending struct {
 
 // await runs the handler in a goroutine of its own, so that the call ends on time even if the handler does not.
 func (e *handler) await(ctx context.Context, args *tree.Node) ending {
+	ctx = context.WithValue(ctx, argumentsKey{}, args)
 	done := make(chan ending, 1)
 	go func() {
 		growStack()

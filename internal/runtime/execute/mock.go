@@ -68,7 +68,7 @@ func (e *mocked) answering(args *tree.Node) Run {
 // valueFor returns the result of the example that has these arguments, or else the tool's one mock answer.
 func (e *mocked) valueFor(args *tree.Node) []byte {
 	for _, example := range e.tool.Examples {
-		if example.Output != "" && tree.Equal(example.Input, args) {
+		if example.Output != "" && tree.Equal(example.Input, e.tool.WithoutSupplied(args)) {
 			return []byte(example.Output)
 		}
 	}

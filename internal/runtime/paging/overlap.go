@@ -13,19 +13,38 @@ import (
 // A walk that does not know where an API starts to count assumes 0. If it starts at 1, then page 1
 // is the whole first page again, and the next offset is that of the first page's last record.
 func withoutOverlap(records, sent, first []json.RawMessage, style model.PagingStyle) []json.RawMessage {
-	if len(sent) == 0 || len(first) == 0 {
-		return records
-	}
 	isSame := sameRecord(first)
-	if slices.EqualFunc(sent, first, isSame) {
-		return nil
+	repeated := overlap(sent, first, style, isSame)
+	var fresh []json.RawMessage
+	for i, record := range records {
+		_, isRepeated := slices.BinarySearch(repeated, i)
+		if len(records) != len(sent) {
+			// Middleware has removed records, so their places say nothing.
+			isRepeated = slices.ContainsFunc(repeated, func(at int) bool { return isSame(record, sent[at]) })
+		}
+		if !isRepeated {
+			fresh = append(fresh, record)
+		}
 	}
-	// If middleware has removed records, nothing tells whether the repeated one is still there.
-	isWhole := len(records) == len(sent)
-	if style == model.PageByOffset && isWhole && isSame(sent[0], first[len(first)-1]) {
-		return records[1:]
+	return fresh
+}
+
+// overlap returns the places of the records on a second page that the first page had.
+func overlap(second, first []json.RawMessage, style model.PagingStyle, isSame func(a, b json.RawMessage) bool) []int {
+	isSamePage := slices.EqualFunc(second, first, isSame)
+	// If the list has changed meanwhile, only a record with the same id and the same text is sure to be a repeat.
+	identified := map[string]bool{}
+	for _, record := range first {
+		identified[string(record)] = memberOf(record, "id") != nil
 	}
-	return records
+	var places []int
+	for i, record := range second {
+		isAtSeam := style == model.PageByOffset && i == 0 && len(first) > 0 && isSame(record, first[len(first)-1])
+		if isSamePage || isAtSeam || identified[string(record)] {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 // sameRecord returns the test for whether two records are one. A record that has changed

@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -113,6 +114,8 @@ func (w *Walk) recordsOf(value, next []byte, page *Page) ([]json.RawMessage, err
 		return nil, w.failure(reason + phrase.Clip(cmp.Or(string(w.Arguments), "{}"), 200))
 	case isSelectedAway && !hasArray(value, plan.Records):
 		return nil, w.failure("select in toolc.yaml leaves out its records, which are in " + plan.Records.String())
+	case !isList && bytes.HasPrefix(value, []byte(`"`)):
+		return nil, w.failure("the answer is text, which has no array of records; call the tool for each page")
 	case !isList && len(plan.Records) == 0:
 		return nil, w.failure("the answer is not an array; say where its records are with pagination in toolc.yaml")
 	case !isList:

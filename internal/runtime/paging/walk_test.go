@@ -103,6 +103,14 @@ func TestHowAListEnds(t *testing.T) {
 			},
 		},
 		{
+			name: "a first page that comes again, with a new record", spec: byNumber, ids: []int{3, 2, 4, 1},
+			script: script{
+				"/things":        `[{"id":3}, {"id":2}]`,
+				"/things?page=1": `[{"id":4}, {"id":3}]`,
+				"/things?page=2": `[{"id":1}]`,
+			},
+		},
+		{
 			name: "a repeated record that has changed", spec: byIndex, ids: []int{1, 2, 3},
 			script: script{
 				"/things":              `[{"id":1}, {"id":2,"views":7}]`,

@@ -20,6 +20,8 @@ type Place struct {
 	IsList bool
 	// Base64 is set if the value is to be base64, as that of a file is.
 	Base64 *base64.Encoding
+	// IsDeclared is set if the schema's keywords say so, and not only its description.
+	IsDeclared bool
 }
 
 // PlaceOf finds an argument by its name, which has dots if it lies inside another: "body.file".
@@ -35,6 +37,8 @@ func PlaceOf(tool *model.Tool, argument string) Place {
 	}
 	place.Types = defs.Types(s)
 	place.Base64 = encodingOf(defs, s)
+	flat := defs.Flatten(s)
+	place.IsDeclared = flat.Get("format").Str() == "byte" || flat.Has("contentEncoding")
 	if place.Types.Has(schema.Array) && !place.Types.Has(schema.String) {
 		// A list is read whole from a file, unless it is a list of files.
 		item := defs.Part(s, tree.Array, "0")
@@ -44,7 +48,7 @@ func PlaceOf(tool *model.Tool, argument string) Place {
 	return place
 }
 
-// prefersText matches a description that speaks of base64 to rule it out, or to offer it beside plain text.
+// prefersText matches a phrase that speaks of base64 to rule it out, or to offer it beside plain text.
 var prefersText = lazyregexp.New(`(\b(not|no|never|without|non)|n't)( (be|need|to|for|use|using|in))*[ -]base64` +
 	`|\b(text|utf-?8)\W* or (as |in |a )?base64|base64\S*( encoded)? or (as |in |a )?(plain|raw|text|utf-?8)`)
 
@@ -53,10 +57,8 @@ func encodingOf(defs *schema.Defs, s *tree.Node) *base64.Encoding {
 	for _, form := range append([]*tree.Node{s}, defs.Alternatives(s)...) {
 		flat := defs.Flatten(form)
 		format := flat.Get("format").Str()
-		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str())
-		if description := strings.ToLower(flat.Get("description").Str()); !prefersText.MatchString(description) {
-			said += " " + description
-		}
+		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str() + " " + flat.Get("description").Str())
+		said = prefersText.ReplaceAllString(said, "")
 		switch {
 		case !defs.Types(flat).Has(schema.String):
 		case strings.Contains(said, "base64url"):
@@ -103,7 +105,7 @@ func (e *Ends) Amend(tool *model.Tool, args *tree.Node) (*tree.Node, []validate.
 	var faults []validate.Fault
 	for _, upload := range e.Uploads {
 		place := PlaceOf(tool, upload.Argument)
-		upload.Base64 = place.Base64
+		upload.Base64, upload.IsDeclared = place.Base64, place.IsDeclared
 		var fault *validate.Fault
 		args, fault = place.Fill(args, tree.NewString(upload.Placeholder))
 		if fault != nil {

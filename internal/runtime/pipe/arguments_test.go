@@ -10,13 +10,14 @@ import (
 
 func TestWhichDescriptionsAskForBase64(t *testing.T) {
 	tests := map[string]bool{
-		"The new content, using Base64 encoding.":     true,
-		"A base64-encoded image, or a URL.":           true,
-		"Must not be empty. It is base64.":            true,
-		"Plain text. Do not base64-encode it.":        false,
-		"It doesn't need to be base64.":               false,
-		"The content, as text or base64.":             false,
-		"Base64-encoded or plain text; see encoding.": false,
+		"The new content, using Base64 encoding.":                  true,
+		"A base64-encoded image, or a URL.":                        true,
+		"Must not be empty. It is base64.":                         true,
+		"Base64 bytes. An SDK may not need to base64-encode them.": true,
+		"Plain text. Do not base64-encode it.":                     false,
+		"It doesn't need to be base64.":                            false,
+		"The content, as text or base64.":                          false,
+		"Base64-encoded or plain text; see encoding.":              false,
 		"The note.": false,
 	}
 	for description, want := range tests {

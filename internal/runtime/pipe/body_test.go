@@ -63,7 +63,7 @@ func TestClosedEndsTouchNothingOfTheCallers(t *testing.T) {
 		Download: &written,
 		Listen:   func(pipe.Event) error { return nil },
 	}
-	ends.Close()
+	ends.Close(true)
 	_, readErr := io.ReadAll(pipe.Body{{Upload: ends.Uploads[0]}}.Open(t.Context()))
 	_, writeErr := ends.Write([]byte("late"))
 	emitErr := ends.Emit(pipe.Event{})

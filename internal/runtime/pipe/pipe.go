@@ -102,12 +102,12 @@ func (e *Ends) IsSpent() bool { return e.TakesAnswer() && e.spent.Load() }
 func (e *Ends) AwaitsAnswer() bool { return e.TakesAnswer() && !e.served.Load() && !e.spent.Load() }
 
 // Close keeps a run that middleware has left behind from touching what is the caller's again.
-func (e *Ends) Close() {
+func (e *Ends) Close(succeeded bool) {
 	if e == nil {
 		return
 	}
 	for _, upload := range e.Uploads {
-		upload.close()
+		upload.close(succeeded)
 	}
 	e.delivering.Lock()
 	defer e.delivering.Unlock()

@@ -25,10 +25,13 @@ type Upload struct {
 	Filename string
 	// Size is -1 if it is not known.
 	Size int64
-	// Base64 is set if the argument's schema asks for base64.
-	Base64 *base64.Encoding
+	// Base64 and IsDeclared are those of the argument's [Place].
+	Base64     *base64.Encoding
+	IsDeclared bool
 
 	source io.Reader
+	// buffer is the caller's, if source reads its bytes. Otherwise it is nil.
+	buffer *bytes.Buffer
 	// seeker is nil for a source that can be read only once. start is where it stood at first.
 	seeker io.Seeker
 	start  int64
@@ -57,11 +60,12 @@ func (e *ReadError) Unwrap() error { return e.Err }
 
 // NewUpload returns the upload of what a source has from where it stands.
 func NewUpload(argument string, source io.Reader) *Upload {
-	if buffer, isBuffer := source.(*bytes.Buffer); isBuffer && buffer != nil {
+	buffer, _ := source.(*bytes.Buffer)
+	if buffer != nil {
 		// A buffer cannot seek, but its bytes can be read again.
 		source = bytes.NewReader(buffer.Bytes())
 	}
-	u := &Upload{Argument: argument, Placeholder: "upload" + rand.Text()[:26], Size: -1, source: source}
+	u := &Upload{Argument: argument, Placeholder: "upload" + rand.Text()[:26], Size: -1, source: source, buffer: buffer}
 	isRegular := true
 	if file, isFile := source.(interface{ Stat() (fs.FileInfo, error) }); isFile {
 		info, err := file.Stat()
@@ -225,14 +229,19 @@ func (r reading) Read(p []byte) (int, error) {
 
 // close lets no further read begin. It waits for one that is under way only
 // if the source can seek, since a pipe or a connection may never answer.
-// Such a source is put back where it stood, so that a caller who repeats the call sends all of it.
-func (u *Upload) close() {
+// Unless it has been sent, such a source is put back where it stood, so that a repeated call gets all of it.
+func (u *Upload) close(succeeded bool) {
 	u.closed.Store(true)
 	if u.seeker == nil {
 		return
 	}
 	u.reading.Lock()
 	defer u.reading.Unlock()
-	// A source that has been closed meanwhile fails in the next call too.
-	_, _ = u.seeker.Seek(u.start, io.SeekStart)
+	wasSent := succeeded && u.turn.Load() > 0
+	if !wasSent {
+		// A source that has been closed meanwhile fails in the next call too.
+		_, _ = u.seeker.Seek(u.start, io.SeekStart)
+	} else if u.buffer != nil {
+		u.buffer.Reset()
+	}
 }

@@ -24,14 +24,13 @@ func ForLog(tool *model.Tool, arguments []byte) (shown []byte, cut string) {
 		// Middleware has passed on something else, in which a secret could not be found.
 		return []byte("null"), "the arguments are not JSON"
 	}
-	own := tool.WithoutNested(args).Without(slices.Concat(tool.Fixed.Keys(), tool.BoundNames())...)
-	return shape.Truncate(mask(own, declaredSecrets(tool)).JSON(), mostLoggedBytes)
+	return shape.Truncate(mask(tool.WithoutSupplied(args), declaredSecrets(tool)).JSON(), mostLoggedBytes)
 }
 
 // mask replaces each member, at any depth, whose name is declared or looks like a secret's.
 func mask(value *tree.Node, declared map[string]bool) *tree.Node {
 	return value.Map(func(key string, child *tree.Node) *tree.Node {
-		if value.Is(tree.Object) && (declared[key] || isSecretName(key)) {
+		if value.Is(tree.Object) && (declared[key] || isSecretName(key) || isToken(key, child)) {
 			return tree.NewString(upstream.Mask)
 		}
 		return mask(child, declared)
@@ -79,6 +78,11 @@ var (
 	// secretWords do so only as whole words, since "shipping" has "pin" in it.
 	secretWords = words.Set("auth bearer cvc cvv jwt otp pass pin pwd session signature")
 )
+
+// isToken spares a number, which counts a model's tokens, as in max_tokens.
+func isToken(name string, value *tree.Node) bool {
+	return strings.Contains(strings.ToLower(name), "token") && !value.Is(tree.Number)
+}
 
 func isSecretName(name string) bool {
 	parts := words.Split(name)

@@ -49,6 +49,9 @@ func TestForLog(t *testing.T) {
 			`{"a":[{"X-Api-Key":1,"newPassword":2,"accesstoken":3,"pin":4,"client_secrets":[5]}]}`,
 			`{"a":[{"X-Api-Key":"***","newPassword":"***","accesstoken":"***","pin":"***","client_secrets":"***"}]}`,
 		},
+		"a token wherever the name has it": {
+			`{"access_tokens":["x"],"token2":"x"}`, `{"access_tokens":"***","token2":"***"}`,
+		},
 		"innocent names stay": {
 			`{"author":1,"shipping":2,"key":3,"max_tokens":4}`, `{"author":1,"shipping":2,"key":3,"max_tokens":4}`,
 		},

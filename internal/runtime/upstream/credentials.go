@@ -104,7 +104,7 @@ func (c *Client) choose(ctx context.Context, alternatives []map[string][]string)
 func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, tokens tokenSource) error {
 	ctx := out.request.Context()
 	chosen := c.choose(ctx, c.asCaller(ctx, tool.HTTP.Security))
-	c.reportUnsent(tool, chosen)
+	c.reportUnsent(ctx, tool, chosen)
 	if chosen == nil {
 		return nil
 	}
@@ -136,9 +136,15 @@ func (c *Client) authorize(out *outgoing, tool *model.Tool, server string, token
 }
 
 // reportUnsent tells of the credentials that the program has given and the tool's security has no use for.
-func (c *Client) reportUnsent(tool *model.Tool, chosen map[string][]string) {
+func (c *Client) reportUnsent(ctx context.Context, tool *model.Tool, chosen map[string][]string) {
 	if c.config.OnUnsent == nil || len(c.config.Credentials) == 0 {
 		return
+	}
+	for scheme := range chosen {
+		if ctx.Value(credentialKey{catalog: c.catalog.Name, scheme: scheme}) != nil {
+			// A call that acts as its caller is meant to go without the operator's credentials.
+			return
+		}
 	}
 	for _, scheme := range slices.Sorted(maps.Keys(c.config.Credentials)) {
 		if _, sent := chosen[scheme]; !sent {

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -103,7 +104,7 @@ func (r *redirects) judge(last *Response, err error) (*Response, error) {
 		r.handover = &Response{Status: last.Status, Header: last.Header, secrets: last.secrets}
 		r.handover.requested = last.requested
 	}
-	if r.handover == nil && r.resent != nil && err == nil && r.isPageForPeople(last) {
+	if r.handover == nil && r.resent != nil && err == nil && r.isPageForPeople(last) && !isMislabelled(last) {
 		r.resent.ledToSignIn = true
 		return r.resent, nil
 	}
@@ -126,6 +127,11 @@ func (r *redirects) judge(last *Response, err error) (*Response, error) {
 // looksLikeSignIn reports whether the place that a redirect led to wants credentials, or is a page for people.
 func (r *redirects) looksLikeSignIn(last *Response) bool {
 	return last.Status == http.StatusUnauthorized || last.Status == http.StatusForbidden || r.isPageForPeople(last)
+}
+
+// isMislabelled reports whether an answer that calls itself HTML is an API's, as with Flask's default label.
+func isMislabelled(last *Response) bool {
+	return last.Status != http.StatusOK || last.IsEmpty() || json.Valid(last.Body)
 }
 
 func (r *redirects) isPageForPeople(last *Response) bool {

@@ -59,6 +59,8 @@ func (d detour) answer(w http.ResponseWriter, r *http.Request) {
 		answering(http.StatusOK, "application/json", `"receipt"`)(w, r)
 	case "/sign-in":
 		answering(http.StatusOK, "text/html", "Sign in")(w, r)
+	case "/mislabelled":
+		answering(http.StatusOK, "text/html", "7")(w, r)
 	case "/private":
 		w.WriteHeader(http.StatusUnauthorized)
 	case "/missing":
@@ -194,6 +196,7 @@ func TestWhatTheEndOfARedirectIsWorth(t *testing.T) {
 			name: "unless that is a page to sign in", tool: "post",
 			detour: detour{status: 307, to: "/sign-in"}, want: "failed with 307, effect possible",
 		},
+		{name: "JSON is no such page", tool: "post", detour: detour{status: 308, to: "/mislabelled"}, want: `"7"`},
 		{
 			name: "a read takes what it finds", tool: "list",
 			detour: detour{status: 303, to: "/missing"}, want: "failed with 404, effect none",

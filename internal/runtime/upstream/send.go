@@ -3,6 +3,7 @@ package upstream
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -90,7 +91,12 @@ func (c *Client) exchange(client *http.Client, out *outgoing) (*Response, error)
 		return response, nil
 	}
 	defer answer.Body.Close()
-	response.Body, err = readBody(watchdog.FedBy(answer.Body), out.request.Method, answer, c.Limit())
+	var body io.Reader = answer.Body
+	// The body of a failure is no reason to wait for ever.
+	if response.Succeeded() {
+		body = watchdog.FedBy(body)
+	}
+	response.Body, err = readBody(body, out.request.Method, answer, c.Limit())
 	if err != nil {
 		response.Unread = out.withoutSecrets(err)
 	}

@@ -78,6 +78,20 @@ func (v *Pod) GetCreated() (value time.Time) {
 	return value
 }
 
+func (v *Pod) GetSince() (value time.Time) {
+	if v != nil && v.Since != nil {
+		value = *v.Since
+	}
+	return value
+}
+
+func (v *Pod) GetLevels() (value []int64) {
+	if v != nil {
+		value = v.Levels
+	}
+	return value
+}
+
 func (v *Pod) GetOfUnknownUnit() (value int64) {
 	if v != nil && v.OfUnknownUnit != nil {
 		value = *v.OfUnknownUnit

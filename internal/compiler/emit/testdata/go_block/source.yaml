@@ -20,6 +20,8 @@ components:
         phase: {enum: [up, down]}
         days: {type: array, items: {type: string, format: date}}
         created: {type: [integer, "null"], format: unix-time}
+        since: {type: string, format: unix-time}
+        levels: {type: array, items: {type: integer, format: uint8}}
         ofUnknownUnit: {type: integer, format: date-time}
         price: {type: string, format: decimal}
         rate: {type: number, format: decimal}

@@ -7,6 +7,7 @@ catalogs:
         date-time: time.Time
         date: time.Time
         unix-time: time.Time
+        uint8: uint8
         decimal: json.Number
         ipv4: net/netip.Addr
         int32: int32

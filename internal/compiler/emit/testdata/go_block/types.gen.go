@@ -59,6 +59,8 @@ type Pod struct {
 	Phase         *PodPhase                 `json:"phase,omitzero"`
 	Days          []time.Time               `json:"days,omitzero" wire:"date"`
 	Created       toolc.Nullable[time.Time] `json:"created,omitzero" wire:"unix"`
+	Since         *time.Time                `json:"since,omitzero" wire:"unix-string"`
+	Levels        []int64                   `json:"levels,omitzero"`
 	OfUnknownUnit *int64                    `json:"ofUnknownUnit,omitzero"`
 	Price         *json.Number              `json:"price,omitzero" wire:"string"`
 	Rate          *json.Number              `json:"rate,omitzero"`

@@ -3,14 +3,23 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 
 	"github.com/toolc/toolc/internal/cli"
 )
 
-func main() {
+func main() { os.Exit(runCommand(os.Args[1:])) }
+
+func runCommand(args []string) (exitCode int) {
 	if os.Getenv("GOGC") == "" {
-		paceCollector(os.Args[1:])
+		paceCollector(args)
 	}
-	os.Exit(cli.Main(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	var stdin io.Reader = os.Stdin
+	if len(args) > 0 && args[0] == "mcp" {
+		messages, restore := polled(os.Stdin, os.Stdout, os.Stderr)
+		defer restore()
+		stdin = &messageInput{Reader: messages}
+	}
+	return cli.Main(context.Background(), args, stdin, os.Stdout, os.Stderr)
 }

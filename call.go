@@ -35,21 +35,11 @@ func (s *Set) Call(ctx context.Context, name string, arguments []byte, options .
 	for _, option := range options {
 		option(&c.options)
 	}
-	defer func() { c.options.Pipes.Close(c.succeeded.Load()) }()
-	result, err := c.call(ctx, arguments)
-	if err == nil && c.options.Pipes.AwaitsAnswer() {
-		result, err = c.pour(result)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if c.options.Read == nil {
-		return result, nil
-	}
-	if err := c.options.Read(result.Value); err != nil {
-		return nil, c.failure(err)
-	}
-	return result, nil
+	wasCarriedOut := false
+	defer func() { c.options.Pipes.Close(wasCarriedOut) }()
+	result, err := c.complete(ctx, arguments)
+	wasCarriedOut = err == nil && c.succeeded.Load()
+	return result, err
 }
 
 // An invocation is one call on the one path that every call takes:
@@ -67,6 +57,24 @@ type invocation struct {
 	// reporting guards ended, and lets the observers hear one event at a time.
 	reporting sync.Mutex
 	ended     bool
+}
+
+// complete makes the call, and gives its result to the caller's pipes and to a typed call's Output.
+func (c *invocation) complete(ctx context.Context, arguments []byte) (*Result, error) {
+	result, err := c.call(ctx, arguments)
+	if err == nil && c.options.Pipes.AwaitsAnswer() {
+		result, err = c.pour(result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.options.Read == nil {
+		return result, nil
+	}
+	if err := c.options.Read(result.Value); err != nil {
+		return nil, c.failure(err)
+	}
+	return result, nil
 }
 
 // call takes an invocation through the stages after find.

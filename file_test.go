@@ -33,6 +33,7 @@ paths:
   /encoded: {post: {operationId: encoded, requestBody: {content: {text/plain: {schema: {type: string, format: byte}}}}}}
   /bytes: {post: {operationId: bytes, requestBody: {content: {text/csv: {schema: {type: string, format: binary}}}}}}
   /pem: {post: {operationId: pem, requestBody: {content: {text/plain: {schema: {description: It has base64 in it.}}}}}}
+  /said: {post: {operationId: said, requestBody: {content: {text/plain: {schema: {type: string, format: base64}}}}}}
   /form:
     post:
       operationId: form
@@ -90,6 +91,7 @@ func TestAnUploadIsSentAsItsArgumentWouldBe(t *testing.T) {
 		{name: "a type by its bytes", tool: "image", argument: "body", content: png, same: `{"body": "B64"}`},
 		{name: "text", tool: "csv", argument: "body", content: "a,b\n", same: `{"body": "a,b\n"}`},
 		{name: "text that is base64", tool: "encoded", argument: "body", content: png, same: `{"body": "B64"}`},
+		{name: "text that is called base64", tool: "said", argument: "body", content: png, same: `{"body": "B64"}`},
 		{name: "text that speaks of base64", tool: "pem", argument: "body", content: "a", same: `{"body": "a"}`},
 		{name: "text that is called binary", tool: "bytes", argument: "body", content: "a", same: `{"body": "a"}`},
 		{
@@ -199,11 +201,14 @@ func TestAnUploadIsWholeWhenItsCallIsRepeated(t *testing.T) {
 	content := strings.Repeat("0123456789", 500)
 	set := filesAt(t, echoRequest)
 	for _, source := range []io.Reader{strings.NewReader(content), bytes.NewBufferString(content)} {
-		refusing := set.Wrap(func(context.Context, toolc.Call, toolc.Next) (*toolc.Result, error) {
+		refusing := set.Wrap(func(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
+			if _, err := next(ctx, call); err != nil {
+				t.Error(err)
+			}
 			return nil, errors.New("not now")
 		})
 		if _, err := refusing.Call(t.Context(), "put", nil, toolc.Upload("body", source)); err == nil {
-			t.Fatal("the first call was not refused")
+			t.Fatal("the first call did not fail")
 		}
 		result, err := set.Call(t.Context(), "put", nil, toolc.Upload("body", source))
 		if err != nil || !strings.Contains(string(result.Value), content) {

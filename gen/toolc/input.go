@@ -1,25 +1,35 @@
 package main
 
 import (
-	"io"
 	"os"
 	"runtime"
 	"sync"
 )
 
-// messageInput is the standard input of an MCP server, which passes each message through several goroutines.
-// With more than one processor, to wake the others for those steps costs as much as the call itself.
-// So the server runs on one from its first read on, by when its sources have been compiled on all.
+// messageInput is the standard input of an MCP server. It adapts the process to serving at
+// the first read, by when the sources have been compiled and a signal no longer kills it.
 type messageInput struct {
-	io.Reader
-	narrow sync.Once
+	begin   sync.Once
+	file    *os.File
+	restore func()
 }
 
 func (m *messageInput) Read(p []byte) (int, error) {
-	m.narrow.Do(func() {
-		if os.Getenv("GOMAXPROCS") == "" {
-			runtime.GOMAXPROCS(1)
-		}
-	})
-	return m.Reader.Read(p)
+	m.begin.Do(m.adapt)
+	return m.file.Read(p)
+}
+
+func (m *messageInput) adapt() {
+	m.file, m.restore = polled(os.Stdin, os.Stdout, os.Stderr)
+	// Each message passes through several goroutines, and to wake other
+	// processors for those steps would cost as much as the call itself.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
+}
+
+// end leaves standard input as it was found.
+func (m *messageInput) end() {
+	m.begin.Do(func() { m.file, m.restore = os.Stdin, func() {} })
+	m.restore()
 }

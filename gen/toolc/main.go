@@ -17,9 +17,9 @@ func runCommand(args []string) (exitCode int) {
 	}
 	var stdin io.Reader = os.Stdin
 	if len(args) > 0 && args[0] == "mcp" {
-		messages, restore := polled(os.Stdin, os.Stdout, os.Stderr)
-		defer restore()
-		stdin = &messageInput{Reader: messages}
+		messages := &messageInput{}
+		defer messages.end()
+		stdin = messages
 	}
 	return cli.Main(context.Background(), args, stdin, os.Stdout, os.Stderr)
 }

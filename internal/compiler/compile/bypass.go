@@ -55,7 +55,13 @@ func (u *curator) refuseInSpreads(t *target) {
 	for _, p := range params {
 		isBeside := p.In == taken.In || p.In == model.InQueryString && taken.In == model.InQuery
 		inside := []string{p.Arg, taken.WireName()}
-		if isBeside && u.isSpread(p) && !u.hidden[p.Arg] && !u.tool.Refuses(inside) {
+		switch {
+		case !isBeside || !u.isSpread(p) || u.hidden[p.Arg] || u.tool.Refuses(inside):
+		case u.input.Lists(inside):
+			// An error would stop a config that the first release took, and the object may require the property.
+			u.faults.WarnOfConfig(t.Place, "%s also has %s, by which a model can still send %s; hide that too",
+				u.key, spell(inside), t.Text)
+		default:
 			u.tool.Nested = append(u.tool.Nested, u.input.Refusal(inside))
 		}
 	}

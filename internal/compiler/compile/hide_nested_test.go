@@ -106,6 +106,17 @@ func TestHidingWhatABranchRequiresIsAWarning(t *testing.T) {
 	}
 }
 
+func TestASecondWayToSendAParameterIsAWarning(t *testing.T) {
+	source := paths(`/a: {get: {operationId: a, parameters: [{name: owner, in: query},
+	  {name: filter, in: query, schema: {type: object, properties: {owner: {}}}}]}}`)
+	for keys, want := range map[string]bool{"[owner]": true, "[owner, filter.owner]": false} {
+		result := run{source: source, keys: "tools: {a: {hide: " + keys + "}}"}.mustCompile(t)
+		if got := result.Diagnostics.Of(diag.Warning).Error(); strings.Contains(got, "has filter.owner") != want {
+			t.Errorf("%s gives %q", keys, got)
+		}
+	}
+}
+
 func TestNestedArgumentsLeaveTheExamples(t *testing.T) {
 	source := handled("{properties: {m: {items: {properties: {a: {}, b: {}}}}}}, " +
 		"examples: [{input: {m: [{a: 1, b: 2}]}}]")

@@ -99,6 +99,11 @@ func (l *List) Add(severity Severity, at Place, format string, args ...any) {
 	*l = append(*l, Diagnostic{Place: at, Severity: severity, Message: fmt.Sprintf(format, args...)})
 }
 
+// WarnOfConfig adds a warning about the config, which must not be lost among those about a vendor's spec.
+func (l *List) WarnOfConfig(at Place, format string, args ...any) {
+	*l = append(*l, Diagnostic{Place: at, Severity: Warning, Message: fmt.Sprintf(format, args...), Prominent: true})
+}
+
 // Of returns the diagnostics of one severity, in file order. A fault in a part
 // that several operations share is found several times, and is listed once.
 func (l List) Of(severity Severity) List {

@@ -24,7 +24,9 @@ func unlistedIn(t *model.Tool, places []model.Nested) []model.Nested {
 	input := &nested.Input{Defs: t.Catalog.Defs, Root: t.Input}
 	return slices.DeleteFunc(slices.Clone(places), func(place model.Nested) bool {
 		path := place.Names()
-		return t.Refuses(path) || !input.TakesUnlisted(path)
+		// An input that takes any property keeps out its hidden arguments in this way.
+		isForbidden := len(path) == 1 && t.Input.Has("propertyNames")
+		return isForbidden || t.Refuses(path) || !input.TakesUnlisted(path)
 	})
 }
 

@@ -77,7 +77,8 @@ func (c *comparer) compareSupplied(old, now *model.Tool) {
 	for _, name := range supplied(old) {
 		path := pathToSupplied(old, name)
 		isListed := input.Lists(path) || input.TakesUnlisted(path) && len(path) > 1
-		if !slices.Contains(supplied(now), name) && !isListed {
+		isSamePlace := func(other string) bool { return slices.Equal(pathToSupplied(now, other), path) }
+		if !slices.ContainsFunc(supplied(now), isSamePlace) && !isListed {
 			c.add(Breaking, pointerToSupplied(old, name), "this fixed or bound argument is no longer sent")
 		}
 	}

@@ -101,16 +101,10 @@ func (t *goType) standalone() *goType {
 func (d *design) warnOfIdleFormats(faults *diag.List) {
 	for _, format := range d.style.Formats {
 		if !slices.Contains(d.formatsMet, format.Text) && !slices.Contains(usualFormats, format.Text) {
-			warn(faults, format.Place, "no string or number of these tools has the format %q%s",
+			faults.WarnOfConfig(format.Place, "no string or number of these tools has the format %q%s",
 				format.Text, suggest.Perhaps(format.Text, d.formatsMet))
 		}
 	}
-}
-
-// warn records a warning about the config, which must not be lost among those about a vendor's spec.
-func warn(faults *diag.List, at diag.Place, format string, args ...any) {
-	faults.Add(diag.Warning, at, format, args...)
-	(*faults)[len(*faults)-1].Prominent = true
 }
 
 // localNames are those of generated code that would hide a package, or clash with one.

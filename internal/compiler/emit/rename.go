@@ -120,7 +120,7 @@ func (r *renamer) wantedNames() map[*decl]string {
 	}
 	for _, prefix := range r.style.TrimPrefixes {
 		if !r.trimmed[prefix.Text] {
-			warn(r.faults, prefix.Place, "no schema of these tools has a name that starts with %q and goes on",
+			r.faults.WarnOfConfig(prefix.Place, "no schema of these tools has a name that starts with %q and goes on",
 				prefix.Text)
 		}
 	}

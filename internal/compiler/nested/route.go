@@ -155,6 +155,10 @@ func (in *Input) branchesOf(f fork) *tree.Node {
 func (f fork) telltales() []string {
 	leadsOnward := func(flat *tree.Node) bool { return slices.Contains(f.onward.objects, flat) }
 	deadEnds := slices.DeleteFunc(slices.Clone(f.objects), leadsOnward)
+	if !slices.ContainsFunc(deadEnds, lacksTag) {
+		// An object with such a tag is plainly of that branch.
+		return nil
+	}
 	var names []string
 	for _, name := range f.onward.names() {
 		hasName := func(flat *tree.Node) bool { return lists(flat, name) }
@@ -165,6 +169,11 @@ func (f fork) telltales() []string {
 		}
 	}
 	return names
+}
+
+func lacksTag(flat *tree.Node) bool {
+	isTag := func(name string) bool { return flat.At("properties", name).Has("const", "enum") }
+	return !slices.ContainsFunc(flat.Get("required").Strings(), isTag)
 }
 
 // withoutWords keeps a copy of a schema small that only the runtime reads.

@@ -61,6 +61,8 @@ func TestNestedArguments(t *testing.T) {
 		keyed  = "{type: object, additionalProperties: " + plain + "}"
 		tagged = "{oneOf: [{properties: {k: {const: 1}, n: " + plain + "}}, " +
 			"{properties: {k: {const: 2}, n: {properties: {b: {}}}}}]}"
+		labelled = "{oneOf: [{properties: {k: {const: 1}, a: {}, n: {}}}, " +
+			"{required: [k], properties: {k: {const: 2}}}]}"
 		refused = " is not for a caller to set; leave it out"
 	)
 	tests := []struct {
@@ -100,6 +102,7 @@ func TestNestedArguments(t *testing.T) {
 		{"two in that branch", mixed, fixing("m.a", "m.b"), `{"m":{}}`, `{"m":{"a":1,"b":1}}`},
 		{"the branch that has not", mixed, fixing("m.a"), `{"m":{"c":2}}`, `{"m":{"c":2}}`},
 		{"that branch, with a fault", loose, fixing("m.a"), `{"m":{"n":"x"}}`, `{"m":{"n":"x","a":1}}`},
+		{"another branch, by its tag", labelled, fixing("m.a"), `{"m":{"k":2,"n":3}}`, `{"m":{"k":2,"n":3}}`},
 		{"an outer branch that has it", tagged, fixing("m.n.a"), `{"m":{"k":1}}`, `{"m":{"k":1,"n":{"a":1}}}`},
 		{"an outer branch that has not", tagged, fixing("m.n.a"), `{"m":{"k":2,"n":{}}}`, `{"m":{"k":2,"n":{}}}`},
 		{"keys of a map", keyed, fixing("m.x.a", "m.y.a"), `{"m":{"z":{"a":2}}}`,

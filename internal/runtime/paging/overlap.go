@@ -34,8 +34,10 @@ func overlap(second, first []json.RawMessage, style model.PagingStyle, isSame fu
 	isSamePage := slices.EqualFunc(second, first, isSame)
 	// If the list has changed meanwhile, only a record with the same id and the same text is sure to be a repeat.
 	identified := map[string]bool{}
-	for _, record := range first {
-		identified[string(record)] = memberOf(record, "id") != nil
+	if hasOwnIDs(first) {
+		for _, record := range first {
+			identified[string(record)] = true
+		}
 	}
 	var places []int
 	for i, record := range second {
@@ -50,13 +52,21 @@ func overlap(second, first []json.RawMessage, style model.PagingStyle, isSame fu
 // sameRecord returns the test for whether two records are one. A record that has changed
 // between two requests is known by its id, unless a page shows that records share ids.
 func sameRecord(page []json.RawMessage) func(a, b json.RawMessage) bool {
+	if !hasOwnIDs(page) {
+		return slices.Equal[json.RawMessage]
+	}
+	return func(a, b json.RawMessage) bool { return slices.Equal(memberOf(a, "id"), memberOf(b, "id")) }
+}
+
+// hasOwnIDs reports whether each record of a page has an id that no other has.
+func hasOwnIDs(page []json.RawMessage) bool {
 	seen := map[string]bool{}
 	for _, record := range page {
 		id := string(memberOf(record, "id"))
 		if id == "" || id == "null" || seen[id] {
-			return slices.Equal[json.RawMessage]
+			return false
 		}
 		seen[id] = true
 	}
-	return func(a, b json.RawMessage) bool { return slices.Equal(memberOf(a, "id"), memberOf(b, "id")) }
+	return true
 }

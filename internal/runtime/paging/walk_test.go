@@ -98,7 +98,7 @@ func TestHowAListEnds(t *testing.T) {
 			name: "records that share their ids", spec: byIndex, ids: []int{1, 2, 1, 1, 2},
 			script: script{
 				"/things":              `[{"id":1,"rev":1}, {"id":2,"rev":1}, {"id":1,"rev":2}]`,
-				"/things?startIndex=3": `[{"id":1,"rev":3}, {"id":2,"rev":2}]`,
+				"/things?startIndex=3": `[{"id":1,"rev":3}, {"id":2,"rev":1}]`,
 				"/things?startIndex=5": `[]`,
 			},
 		},

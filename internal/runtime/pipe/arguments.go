@@ -37,8 +37,7 @@ func PlaceOf(tool *model.Tool, argument string) Place {
 	}
 	place.Types = defs.Types(s)
 	place.Base64 = encodingOf(defs, s)
-	flat := defs.Flatten(s)
-	place.IsDeclared = flat.Get("format").Str() == "byte" || flat.Has("contentEncoding")
+	place.IsDeclared = declaresBase64(defs.Flatten(s))
 	if place.Types.Has(schema.Array) && !place.Types.Has(schema.String) {
 		// A list is read whole from a file, unless it is a list of files.
 		item := defs.Part(s, tree.Array, "0")
@@ -48,17 +47,27 @@ func PlaceOf(tool *model.Tool, argument string) Place {
 	return place
 }
 
-// prefersText matches a phrase that speaks of base64 to rule it out, or to offer it beside plain text.
-var prefersText = lazyregexp.New(`(\b(not|no|never|without|non)|n't)( (be|need|to|for|use|using|in))*[ -]base64` +
-	`|\b(text|utf-?8)\W* or (as |in |a )?base64|base64\S*( encoded)? or (as |in |a )?(plain|raw|text|utf-?8)`)
+func declaresBase64(flat *tree.Node) bool {
+	format := flat.Get("format").Str()
+	return format == "byte" || strings.HasPrefix(format, "base64") || flat.Has("contentEncoding")
+}
+
+// A description may speak of base64 to rule it out, or to offer it beside plain text, which is then the safe choice.
+var (
+	deniesBase64 = lazyregexp.New(`(\b(not|no|never|without|non)|n't)( (be|need|to|for|use|using|in))*[ -]base64`)
+	offersText   = lazyregexp.New(`\b(text|utf-?8)\W* or (as |in |a )?base64` +
+		`|base64\S*( encoded)? or (as |in |a )?(plain|raw|text|utf-?8)`)
+)
 
 // encodingOf returns the base64 that a schema asks for, or nil. Many specs ask only in words.
 func encodingOf(defs *schema.Defs, s *tree.Node) *base64.Encoding {
 	for _, form := range append([]*tree.Node{s}, defs.Alternatives(s)...) {
 		flat := defs.Flatten(form)
 		format := flat.Get("format").Str()
-		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str() + " " + flat.Get("description").Str())
-		said = prefersText.ReplaceAllString(said, "")
+		said := strings.ToLower(format + " " + flat.Get("contentEncoding").Str())
+		if description := strings.ToLower(flat.Get("description").Str()); !offersText.MatchString(description) {
+			said += " " + deniesBase64.ReplaceAllString(description, "")
+		}
 		switch {
 		case !defs.Types(flat).Has(schema.String):
 		case strings.Contains(said, "base64url"):

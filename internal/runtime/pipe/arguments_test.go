@@ -16,7 +16,7 @@ func TestWhichDescriptionsAskForBase64(t *testing.T) {
 		"Base64 bytes. An SDK may not need to base64-encode them.": true,
 		"Plain text. Do not base64-encode it.":                     false,
 		"It doesn't need to be base64.":                            false,
-		"The content, as text or base64.":                          false,
+		"As text or base64. For base64, set encoding.":             false,
 		"Base64-encoded or plain text; see encoding.":              false,
 		"The note.": false,
 	}

@@ -131,7 +131,8 @@ func (r *redirects) looksLikeSignIn(last *Response) bool {
 
 // isMislabelled reports whether an answer that calls itself HTML is an API's, as with Flask's default label.
 func isMislabelled(last *Response) bool {
-	return last.Status != http.StatusOK || last.IsEmpty() || json.Valid(last.Body)
+	isRead := last.Content == nil && last.Unread == nil
+	return last.Status != http.StatusOK || isRead && (last.IsEmpty() || json.Valid(last.Body))
 }
 
 func (r *redirects) isPageForPeople(last *Response) bool {

@@ -237,3 +237,12 @@ func TestCredentialsDoNotFollowARedirectElsewhere(t *testing.T) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }
+
+func TestAPageToSignInIsNotDownloadedAsAWritesAnswer(t *testing.T) {
+	client := testkit.Direct(detour{status: http.StatusTemporaryRedirect, to: "/sign-in"}.answer)
+	var saved strings.Builder
+	_, err := testkit.Set(t, apiSpec, testkit.Through(client)...).Call(t.Context(), "post", nil, toolc.Download(&saved))
+	if failure := testkit.Failure(t, err, toolc.CodeUpstreamFailed); saved.Len() > 0 {
+		t.Errorf("got %v after %q", failure, &saved)
+	}
+}

@@ -8,7 +8,7 @@ import (
 )
 
 // CallHeader adds a header to the request of one call, in place of any of that
-// name from [WithHeader]. Its value is guarded as a credential is. A tool that
+// name from [WithHeader], and is guarded as one of those is. A tool that
 // is written in Go sends no request, and is not told of it.
 func CallHeader(name, value string) CallOption {
 	return func(c *settings.Call) {

@@ -43,9 +43,10 @@ type InputFile struct {
 	io.ReadSeeker
 }
 
-// JobFiles gives files to a tool written in Go, whose method finds them in [Job].Files. To send a file
-// to an API, use [Upload]. Each is read from its start. Size need not be set, and MIME
-// only chooses among types that bytes cannot tell apart.
+// JobFiles gives files to a tool written in Go, whose method finds them in [Job].Files. Each is read from
+// its start. Size need not be set, and MIME only chooses among types that bytes cannot tell apart.
+//
+// To send a file to an API, use [Upload].
 func JobFiles(files ...InputFile) CallOption {
 	return func(c *settings.Call) {
 		for _, f := range files {

@@ -29,7 +29,8 @@ func WithHTTPClient(client *http.Client) Option {
 	return func(s *setSettings) { s.Upstream.HTTPClient = client }
 }
 
-// WithHeader adds a header to every request. Its value is guarded as a credential is.
+// WithHeader adds a header to every request. It is not sent on to another origin. Its value
+// is masked in errors if the name suggests a secret, or if it has at least 16 characters.
 func WithHeader(name, value string) Option {
 	return func(s *setSettings) {
 		if s.Upstream.Header == nil {

@@ -66,39 +66,28 @@ func (g *gate) leave() { <-g.slots }
 
 // charge is middleware, because only a valid call is charged, and a throttle counts by an argument.
 func (g *gate) charge(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-	if call.Refusal != nil {
-		return g.chargeIfRepaired(ctx, call, next)
+	var isPaid atomic.Bool
+	pay := func(arguments []byte) error {
+		charges := g.chargesFor(handle.Model(call.Tool), callerOf(ctx), arguments)
+		refused := g.state.spend(ctx, charges)
+		isPaid.Store(refused == nil)
+		if refused != nil {
+			return refused
+		}
+		return nil
 	}
-	if err := g.spend(ctx, call.Tool, call.Arguments); err != nil {
+	onward := ctx
+	if call.Refusal != nil {
+		// Other middleware may yet make the call valid, and it then pays before it runs.
+		onward = admit.WithRepairCheck(ctx, pay)
+	} else if err := pay(call.Arguments); err != nil {
 		return nil, err
 	}
-	result, err := next(ctx, call)
-	if failure, failed := errors.AsType[*toolc.Error](err); failed {
+	result, err := next(onward, call)
+	if failure, failed := errors.AsType[*toolc.Error](err); failed && isPaid.Load() {
 		g.logFailure(ctx, call.Tool, failure)
 	}
 	return result, err
-}
-
-// chargeIfRepaired passes on a call that was refused, which other middleware may yet make valid.
-func (g *gate) chargeIfRepaired(ctx context.Context, call toolc.Call, next toolc.Next) (*toolc.Result, error) {
-	var ran atomic.Bool
-	check := func(_ context.Context, arguments []byte) error {
-		err := g.spend(ctx, call.Tool, arguments)
-		ran.Store(err == nil)
-		return err
-	}
-	result, err := next(admit.WithRepairCheck(ctx, check), call)
-	if failure, failed := errors.AsType[*toolc.Error](err); failed && ran.Load() {
-		g.logFailure(ctx, call.Tool, failure)
-	}
-	return result, err
-}
-
-func (g *gate) spend(ctx context.Context, tool *toolc.Tool, arguments []byte) error {
-	if refused := g.state.spend(ctx, g.chargesFor(handle.Model(tool), callerOf(ctx), arguments)); refused != nil {
-		return refused
-	}
-	return nil
 }
 
 // chargesFor returns what a run takes from the caller's quota and from the target's throttle.

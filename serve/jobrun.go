@@ -125,7 +125,7 @@ func runOf(j *job.Job, mount string) []byte {
 		// The clocks of two replicas may differ.
 		run.Took = new(max(0, j.Latest().At.Sub(j.History[0].At).Milliseconds()))
 	} else {
-		run.Location = mount + job.PathPrefix + j.ID
+		run.Location = job.Path(mount, j.ID)
 	}
 	if j.State() == job.Succeeded {
 		run.Result = &result{Data: schema.WrapValue(j.Value)}

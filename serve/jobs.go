@@ -161,7 +161,7 @@ func (s *server) writeJob(w http.ResponseWriter, r *http.Request, j *job.Job, bo
 	status := http.StatusOK
 	if !j.HasEnded() {
 		status = http.StatusAccepted
-		w.Header().Set("Location", s.mount(r)+job.PathPrefix+j.ID)
+		w.Header().Set("Location", job.Path(s.mount(r), j.ID))
 	}
 	if replayed {
 		w.Header().Set("Idempotent-Replayed", "true")

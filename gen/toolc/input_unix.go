@@ -29,12 +29,12 @@ func polled(input *os.File, outputs ...*os.File) (_ *os.File, restore func()) {
 }
 
 func mayBePolled(input *os.File, outputs []*os.File) bool {
-	info, err := input.Stat()
 	kinds := fs.ModeSocket
 	// The kqueue of macOS does not tell when the last writer of a named pipe has gone.
 	if runtime.GOOS == "linux" {
 		kinds |= fs.ModeNamedPipe
 	}
+	info, err := input.Stat()
 	if err != nil || info.Mode()&kinds == 0 {
 		return false
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -108,7 +107,11 @@ func (a *app) call(ctx context.Context, flags *runFlags, r request) error {
 }
 
 func (a *app) printResult(result *toolc.Result) error {
-	if err := cmp.Or(a.print(result.Value), a.print([]byte("\n"))); err != nil {
+	err := a.print(result.Value)
+	if err == nil {
+		err = a.print([]byte("\n"))
+	}
+	if err != nil {
 		return unwrapped("the call succeeded, but its result could not be printed", err)
 	}
 	return nil

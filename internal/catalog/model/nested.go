@@ -87,5 +87,5 @@ func (t *Tool) WithoutNested(args *tree.Node) *tree.Node {
 
 // WithoutSupplied returns final arguments as the caller gave them, without the fixed and bound ones.
 func (t *Tool) WithoutSupplied(args *tree.Node) *tree.Node {
-	return t.WithoutNested(args).Without(slices.Concat(t.Fixed.Keys(), t.BoundNames())...)
+	return t.WithoutNested(args).Without(t.SuppliedNames()...)
 }

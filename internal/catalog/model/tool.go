@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/toolc/toolc/internal/json/schema"
@@ -137,6 +138,9 @@ func (t *Tool) BodyRules() *tree.Node {
 
 // BoundNames lists the arguments that the program supplies.
 func (t *Tool) BoundNames() []string { return t.Bound.Get("properties").Keys() }
+
+// SuppliedNames lists the fixed and the bound arguments.
+func (t *Tool) SuppliedNames() []string { return slices.Concat(t.Fixed.Keys(), t.BoundNames()) }
 
 // Schemas returns every schema that the tool has. Some may be nil.
 func (t *Tool) Schemas() []*tree.Node {

@@ -72,13 +72,12 @@ func (c *comparer) compareBound(old, now *model.Tool) {
 
 // compareSupplied finds the fixed and bound arguments that are gone, and so no longer limit what a call reaches.
 func (c *comparer) compareSupplied(old, now *model.Tool) {
-	supplied := func(t *model.Tool) []string { return slices.Concat(t.Fixed.Keys(), t.BoundNames()) }
 	input := &nested.Input{Defs: now.Catalog.Defs, Root: now.Input}
-	for _, name := range supplied(old) {
+	for _, name := range old.SuppliedNames() {
 		path := pathToSupplied(old, name)
 		isListed := input.Lists(path) || input.TakesUnlisted(path) && len(path) > 1
 		isSamePlace := func(other string) bool { return slices.Equal(pathToSupplied(now, other), path) }
-		if !slices.ContainsFunc(supplied(now), isSamePlace) && !isListed {
+		if !slices.ContainsFunc(now.SuppliedNames(), isSamePlace) && !isListed {
 			c.add(Breaking, pointerToSupplied(old, name), "this fixed or bound argument is no longer sent")
 		}
 	}

@@ -26,11 +26,6 @@ func MaskingShared(ctx context.Context) context.Context {
 	return context.WithValue(ctx, maskingKey{}, true)
 }
 
-// hiddenNames lists the fixed and the bound arguments.
-func (a *Admitter) hiddenNames() []string {
-	return slices.Concat(a.tool.Fixed.Keys(), a.tool.BoundNames())
-}
-
 // withHidden returns the arguments with the fixed and bound ones added.
 func (a *Admitter) withHidden(ctx context.Context, args *tree.Node) (*tree.Node, error) {
 	if a.tool.Fixed == nil && a.tool.Bound == nil {

@@ -144,7 +144,7 @@ func orEmpty(object *tree.Node) *tree.Node {
 // withoutSupplied returns admitted arguments as a caller could have given them.
 func (a *Admitter) withoutSupplied(args *tree.Node) *tree.Node {
 	isNested := func(name string) bool { return a.routes[name] != nil }
-	args = args.Without(slices.DeleteFunc(a.hiddenNames(), isNested)...)
+	args = args.Without(slices.DeleteFunc(a.tool.SuppliedNames(), isNested)...)
 	for _, nested := range a.tool.Nested {
 		if nested.Supplied != "" {
 			args = nested.RemoveFrom(args)

@@ -4,7 +4,7 @@ import "context"
 
 // A RepairCheck judges the final arguments of a call that was refused, and that middleware has then made valid.
 // Middleware outside the repair has seen only the refusal, and may have let the call pass for that reason.
-type RepairCheck func(ctx context.Context, arguments []byte) error
+type RepairCheck func(arguments []byte) error
 
 type repairCheckKey struct{}
 
@@ -19,5 +19,5 @@ func CheckRepair(ctx context.Context, arguments []byte) error {
 	if !found {
 		return nil
 	}
-	return check(ctx, arguments)
+	return check(arguments)
 }

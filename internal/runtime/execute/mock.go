@@ -67,8 +67,9 @@ func (e *mocked) answering(args *tree.Node) Run {
 
 // valueFor returns the result of the example that has these arguments, or else the tool's one mock answer.
 func (e *mocked) valueFor(args *tree.Node) []byte {
+	given := e.tool.WithoutSupplied(args)
 	for _, example := range e.tool.Examples {
-		if example.Output != "" && tree.Equal(example.Input, e.tool.WithoutSupplied(args)) {
+		if example.Output != "" && tree.Equal(example.Input, given) {
 			return []byte(example.Output)
 		}
 	}

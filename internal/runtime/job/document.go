@@ -13,6 +13,9 @@ import (
 // PathPrefix is what a job's id follows in the registry's routes.
 const PathPrefix = "/api/v1/jobs/"
 
+// Path returns a job's path on a registry that is reached under mount, which may be "".
+func Path(mount, id string) string { return mount + PathPrefix + id }
+
 // FilePath returns where the registry serves one of a job's result files.
 func FilePath(id string, index int) string { return PathPrefix + id + "/files/" + strconv.Itoa(index) }
 
@@ -111,13 +114,13 @@ func (d *document) apply(event Event) {
 }
 
 func (j *Job) links(mount string) linksObject {
-	self := mount + PathPrefix + j.ID
+	self := Path(mount, j.ID)
 	links := linksObject{Self: self, Events: self + "/events"}
 	switch {
 	case !j.HasEnded():
 		links.Cancel = &self
 	case j.RetriedBy != "":
-		links.RetriedBy = new(mount + PathPrefix + j.RetriedBy)
+		links.RetriedBy = new(Path(mount, j.RetriedBy))
 	case j.State() == Failed:
 		links.Retry = new(self + "/retry")
 	}

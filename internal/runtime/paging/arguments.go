@@ -10,7 +10,7 @@ import (
 
 // visible returns a call's final arguments as its caller could give them again.
 func visible(tool *model.Tool, args *tree.Node) *tree.Node {
-	return args.Without(tool.Fixed.Keys()...).Without(tool.BoundNames()...)
+	return args.Without(tool.SuppliedNames()...)
 }
 
 // given returns what the call has for an argument, or nil.

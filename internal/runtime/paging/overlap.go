@@ -7,66 +7,72 @@ import (
 	"github.com/toolc/toolc/internal/catalog/model"
 )
 
-// withoutOverlap returns the records of a second page, less those that the first had.
-// sent is the second page before select and middleware.
+// A firstPage is the page that a walk's second request may give again, in whole or in part.
 //
 // A walk that does not know where an API starts to count assumes 0. If it starts at 1, then page 1
 // is the whole first page again, and the next offset is that of the first page's last record.
-func withoutOverlap(records, sent, first []json.RawMessage, style model.PagingStyle) []json.RawMessage {
-	isSame := sameRecord(first)
-	repeated := overlap(sent, first, style, isSame)
+type firstPage struct {
+	records []json.RawMessage
+	style   model.PagingStyle
+	// hasOwnIDs is set if each record has an id that no other has.
+	hasOwnIDs bool
+}
+
+func newFirstPage(records []json.RawMessage, style model.PagingStyle) firstPage {
+	ids := map[string]bool{}
+	for _, record := range records {
+		if id := string(memberOf(record, "id")); id != "" && id != "null" {
+			ids[id] = true
+		}
+	}
+	return firstPage{records: records, style: style, hasOwnIDs: len(ids) == len(records)}
+}
+
+// removeFrom returns the records of the second page, less those that the first had.
+// sent is the second page as the API sent it, before select and middleware.
+func (f firstPage) removeFrom(records, sent []json.RawMessage) []json.RawMessage {
+	repeats := f.repeatsIn(sent)
 	var fresh []json.RawMessage
 	for i, record := range records {
-		_, isRepeated := slices.BinarySearch(repeated, i)
+		_, isRepeat := slices.BinarySearch(repeats, i)
 		if len(records) != len(sent) {
 			// Middleware has removed records, so their places say nothing.
-			isRepeated = slices.ContainsFunc(repeated, func(at int) bool { return isSame(record, sent[at]) })
+			isRepeat = slices.ContainsFunc(repeats, func(at int) bool { return f.isSame(record, sent[at]) })
 		}
-		if !isRepeated {
+		if !isRepeat {
 			fresh = append(fresh, record)
 		}
 	}
 	return fresh
 }
 
-// overlap returns the places of the records on a second page that the first page had.
-func overlap(second, first []json.RawMessage, style model.PagingStyle, isSame func(a, b json.RawMessage) bool) []int {
-	isSamePage := slices.EqualFunc(second, first, isSame)
-	// If the list has changed meanwhile, only a record with the same id and the same text is sure to be a repeat.
-	identified := map[string]bool{}
-	if hasOwnIDs(first) {
-		for _, record := range first {
-			identified[string(record)] = true
-		}
+// repeatsIn returns the places, in order, at which the second page has a record of the first.
+func (f firstPage) repeatsIn(second []json.RawMessage) []int {
+	texts := map[string]bool{}
+	for _, record := range f.records {
+		texts[string(record)] = true
 	}
+	isSamePage := slices.EqualFunc(second, f.records, f.isSame)
 	var places []int
 	for i, record := range second {
-		isAtSeam := style == model.PageByOffset && i == 0 && len(first) > 0 && isSame(record, first[len(first)-1])
-		if isSamePage || isAtSeam || identified[string(record)] {
+		// If the list has changed meanwhile, only a record with the same id and the same text is sure to be a repeat.
+		hasMoved := f.hasOwnIDs && texts[string(record)]
+		if isSamePage || hasMoved || i == 0 && f.endsWith(record) {
 			places = append(places, i)
 		}
 	}
 	return places
 }
 
-// sameRecord returns the test for whether two records are one. A record that has changed
-// between two requests is known by its id, unless a page shows that records share ids.
-func sameRecord(page []json.RawMessage) func(a, b json.RawMessage) bool {
-	if !hasOwnIDs(page) {
-		return slices.Equal[json.RawMessage]
-	}
-	return func(a, b json.RawMessage) bool { return slices.Equal(memberOf(a, "id"), memberOf(b, "id")) }
+// endsWith reports whether a record is the one that an offset from 1 gives twice.
+func (f firstPage) endsWith(record json.RawMessage) bool {
+	return f.style == model.PageByOffset && len(f.records) > 0 && f.isSame(record, f.records[len(f.records)-1])
 }
 
-// hasOwnIDs reports whether each record of a page has an id that no other has.
-func hasOwnIDs(page []json.RawMessage) bool {
-	seen := map[string]bool{}
-	for _, record := range page {
-		id := string(memberOf(record, "id"))
-		if id == "" || id == "null" || seen[id] {
-			return false
-		}
-		seen[id] = true
+// isSame goes by ids where those tell records apart, since a record may change between two requests.
+func (f firstPage) isSame(a, b json.RawMessage) bool {
+	if f.hasOwnIDs {
+		return slices.Equal(memberOf(a, "id"), memberOf(b, "id"))
 	}
-	return true
+	return slices.Equal(a, b)
 }

@@ -71,7 +71,7 @@ func (w *Walk) Step(value, next []byte, page *Page) ([]json.RawMessage, error) {
 	isRepeat := len(sent) > 0 && slices.EqualFunc(sent, w.lastRecords, slices.Equal)
 	switch {
 	case w.last != nil && w.last.mayRepeat:
-		fresh = withoutOverlap(records, sent, w.lastRecords, w.last.plan.Style)
+		fresh = newFirstPage(w.lastRecords, w.last.plan.Style).removeFrom(records, sent)
 	case isRepeat && w.isPastTheEnd():
 		// Some servers answer any page after the last with the last.
 		w.Done = true

@@ -80,10 +80,11 @@ func findGap(request *Request, upload *pipe.Upload) (found gap, ok bool) {
 		standIn = []byte(upload.Placeholder)
 		media := httpsyntax.Essence(request.Header.Get("Content-Type"))
 		switch {
-		case bytes.Equal(request.Body, standIn) && upload.IsDeclared:
-			found.piece.Base64 = upload.Base64
 		case bytes.Equal(request.Body, standIn):
-			// A whole body of text may speak of base64 and still be no such thing, as a PEM file is not.
+			// The description of a body of text may only mention base64, as that of a PEM file does.
+			if upload.IsDeclared {
+				found.piece.Base64 = upload.Base64
+			}
 		case strings.HasPrefix(media, "multipart/") && isWholePart(request.Body, standIn):
 			found.piece.Base64 = upload.Base64
 		case upload.Base64 != nil && bytes.Contains(request.Body, fmt.Appendf(nil, "%q", standIn)):
